@@ -26,6 +26,7 @@ pub mod host;
 mod memo;
 mod need;
 pub mod parallel;
+mod request;
 pub mod resolve;
 pub mod rules;
 pub mod sdk;
@@ -37,7 +38,8 @@ mod version;
 
 pub use build_script::{BuildError, BuildScript, FoundLibrary, Linked};
 pub use host::Host;
-pub use need::{CargoBuild, Need, NeedError, Request, Stages};
+pub use need::{Need, NeedError};
+pub use request::{CargoBuild, Request, Stages};
 pub use rules::{Finding, Fix, Report, Severity, check};
 pub use version::{Level, Version};
 

@@ -1,14 +1,11 @@
-//! What the user asks for: stacks and libraries, for building or for running.
+//! What the user asks for: a stack or a library, and its versions.
 
 use std::fmt;
-use std::path::PathBuf;
 use std::str::FromStr;
 
 use semver::VersionReq;
 
-use crate::crates::Crate;
 use crate::sdk::catalog::{self, Library, Stack};
-use crate::search::linker::{LinkerKind, Rustc};
 use crate::{Level, Version};
 
 /// A stack or one library, with an optional version: `opencl@2.0`, `cudart`, `cuda@>=11.8,<13`.
@@ -166,65 +163,6 @@ impl fmt::Display for NeedError {
 }
 
 impl std::error::Error for NeedError {}
-
-/// The parts of a program's life that are judged.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Stages {
-    /// Compiling and linking.
-    Build,
-    /// Loading and running.
-    Run,
-    /// Both.
-    #[default]
-    Both,
-}
-
-impl Stages {
-    /// Whether building is judged.
-    pub fn builds(self) -> bool {
-        self != Stages::Run
-    }
-
-    /// Whether running is judged.
-    pub fn runs(self) -> bool {
-        self != Stages::Build
-    }
-}
-
-/// One question about an environment. With no need and no binary, it is about whatever is installed.
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    /// What must work.
-    pub needs: Vec<Need>,
-    /// When it must work.
-    pub stages: Stages,
-    /// Programs and libraries that must load, or directories of them.
-    pub binaries: Vec<PathBuf>,
-    /// The linker to model, in place of the one that the compiler would call.
-    pub linker: Option<LinkerKind>,
-    /// The Cargo project that must work, if it is about one.
-    pub cargo: Option<CargoBuild>,
-}
-
-/// How Cargo builds a project.
-#[derive(Clone, Debug, Default)]
-pub struct CargoBuild {
-    /// The GPU crates among its dependencies.
-    pub crates: Vec<Crate>,
-    /// The needs that only scripts of `init` link, each of which searches by itself.
-    pub scripted: Vec<Need>,
-    /// How it is linked.
-    pub rustc: Rustc,
-    /// Why there may be more such crates.
-    pub gap: Option<String>,
-}
-
-impl Request {
-    /// Asks whether these needs can be built and run.
-    pub fn new(needs: impl IntoIterator<Item = Need>) -> Request {
-        Request { needs: needs.into_iter().collect(), ..Request::default() }
-    }
-}
 
 #[cfg(test)]
 mod tests {

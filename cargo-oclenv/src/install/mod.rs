@@ -4,6 +4,7 @@
 //! [`tree`] → [`repairs`] → [`prefix`], and [`proof`] then shows that the result works.
 
 mod archive;
+mod carry;
 pub mod channel;
 mod cuda;
 mod diagnosis;

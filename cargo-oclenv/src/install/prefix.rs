@@ -4,25 +4,22 @@
 //! so the next run throws away the one that a killed run left.
 
 use std::ffi::{CString, OsString};
-use std::fs::{DirBuilder, Permissions};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, chown};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use oclenv::text::list;
 
 use super::archive::{self, Contents};
+use super::carry::{OWNER_ONLY, carry_changed, carry_strangers, copy_access};
 use super::lock::Lock;
 use super::plan::{Bundle, Package};
-use super::receipt::{Receipt, Written, is_real_directory};
+use super::receipt::{Receipt, Written};
 use super::supply::in_parallel;
 use super::tree::Tree;
 use super::{Supply, repairs, stored};
 use crate::output::say;
-
-const OWNER_ONLY: u32 = 0o700;
 
 /// The directory of one install, which no other process changes while this lives.
 pub struct Prefix {
@@ -53,8 +50,8 @@ impl Prefix {
         let changed = self.assemble(bundle, supply).and_then(|tree| {
             let mut notes = Vec::new();
             if let Some(old) = &old {
-                self.carry_strangers(old, &tree)?;
-                notes = self.carry_changed(old, &tree)?;
+                carry_strangers(&self.path, old, &tree)?;
+                notes = carry_changed(&self.path, old, &tree)?;
             }
             for dir in tree.directories.iter().rev().chain([&PathBuf::new()]) {
                 copy_access(&self.path.join(dir), &tree.root.join(dir), 0)?;
@@ -123,37 +120,6 @@ impl Prefix {
         Ok(tree)
     }
 
-    /// Gives the new tree what the user added to the old one.
-    fn carry_strangers(&self, old: &Receipt, tree: &Tree) -> Result<()> {
-        for path in old.strangers(&self.path)? {
-            let (from, to) = (self.path.join(&path), tree.root.join(&path));
-            let is_taken = path.ancestors().any(|path| tree.files.contains(path));
-            ensure!(!is_taken, "{} is not ours, and a package needs its place. Move it away", from.display());
-            let is_dir = fs_err::symlink_metadata(&from)?.is_dir();
-            fs_err::create_dir_all(if is_dir { &to } else { to.parent().unwrap_or(&to) })?;
-            if is_dir {
-                copy_access(&from, &to, 0)?;
-            } else {
-                fs_err::hard_link(from, to)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Puts the files that the user changed in a new directory, which no search reads. Returns a line about each.
-    fn carry_changed(&self, old: &Receipt, tree: &Tree) -> Result<Vec<String>> {
-        let mut names = (1..u32::MAX).map(|number| PathBuf::from(format!("changed-{number}")));
-        let dir = names.find(|name| tree.root.join(name).symlink_metadata().is_err()).context("no name is free")?;
-        let carry = |file: &Path| {
-            let (from, to) = (self.path.join(file), tree.root.join(&dir).join(file));
-            let made = DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(to.parent().unwrap_or(&to));
-            made.with_context(|| format!("cannot make a place for {}", to.display()))?;
-            fs_err::hard_link(&from, to)?;
-            Ok(format!("{} was changed, and is kept as {}", from.display(), self.path.join(&dir).join(file).display()))
-        };
-        old.changed(&self.path)?.into_iter().map(carry).collect()
-    }
-
     fn replace_with(&self, new: &Path) -> Result<()> {
         match exchange(new, &self.path) {
             // NFS cannot exchange. If we are killed between these two steps, `clear_workshop` undoes the first.
@@ -196,19 +162,6 @@ pub fn occupant(path: &Path, name: &str) -> Result<Option<Receipt>> {
         }
     }
     Ok(None)
-}
-
-/// If `from` is a directory, gives `to` its group and its mode, with the bits of `added`.
-fn copy_access(from: &Path, to: &Path, added: u32) -> Result<()> {
-    const GROUP_BITS: u32 = 0o2070;
-    if is_real_directory(from) {
-        let old = fs_err::metadata(from)?;
-        // Only a member can give a directory to a group, and no other group may gain its rights.
-        let has_group = fs_err::metadata(to)?.gid() == old.gid() || chown(to, None, Some(old.gid())).is_ok();
-        let withheld = if has_group { 0 } else { GROUP_BITS };
-        fs_err::set_permissions(to, Permissions::from_mode((old.mode() & !withheld) | added))?;
-    }
-    Ok(())
 }
 
 /// `.NAME.oclenv-WHAT`, in the same directory as `prefix`.

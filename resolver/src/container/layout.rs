@@ -5,7 +5,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::companions::is_nvidias_driver;
-use super::freight::{Files, Freight, Linker, registration};
+use super::files::Files;
+use super::freight::{Freight, Linker, registration};
 use super::{Addition, Engine, Image, PREFIX, Passage};
 use crate::Host;
 use crate::formats::icd_loader::{FILENAMES, VENDORS};

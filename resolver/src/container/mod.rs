@@ -4,6 +4,7 @@
 //! judge it as it will be with them.
 
 mod companions;
+mod files;
 mod freight;
 mod image;
 mod layout;

@@ -4,8 +4,10 @@
 mod accounts;
 mod binds;
 mod build_steps;
+mod cpu;
 mod digest;
 mod disk;
+mod distribution;
 mod error;
 mod files;
 mod flags;
@@ -25,13 +27,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use build_steps::BuildStep;
+pub use cpu::Cpu;
 pub use disk::{FileId, FileKind, Stat};
+pub use distribution::Distribution;
 pub use error::FileError;
 pub use imagined::Node;
 pub use permissions::Permissions;
 pub use reads::Reads;
 pub use store::HOME_VARIABLE;
-pub use system::{Cpu, Distribution, Identity};
+pub use system::Identity;
 #[cfg(feature = "snapshots")]
 pub(crate) use tape::{ACCOUNTS, Answers};
 pub use tools::{Compiler, DEFAULT_PATH, PkgConfig, ToolError};

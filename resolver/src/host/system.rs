@@ -1,11 +1,10 @@
-//! Facts about the system as a whole: its architecture, processor, distribution and user.
+//! Facts about the system as a whole: its architecture, its configured library directories, and who programs run as.
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::Host;
 use super::tape::MACHINE;
-use crate::Version;
+use super::{Cpu, Host};
 use crate::formats::arch::{self, Arch};
 use crate::formats::ld_conf::{self, Line};
 
@@ -15,32 +14,8 @@ const MAX_CONF_FILES: usize = 1000;
 #[derive(Default)]
 pub(super) struct Answers {
     native: OnceLock<(Arch, Option<PathBuf>)>,
-    cpu: OnceLock<Cpu>,
+    pub cpu: OnceLock<Cpu>,
     conf_dirs: OnceLock<Vec<PathBuf>>,
-}
-
-/// The subdirectories that glibc searches because of the processor.
-#[derive(Clone, Debug, Default)]
-pub struct Cpu {
-    /// Those of `glibc-hwcaps`, best first.
-    pub hwcaps: Vec<&'static str>,
-    /// What `$PLATFORM` stands for.
-    pub platform: &'static str,
-    /// The names that legacy subdirectories are made of, outermost first.
-    pub legacy: Vec<&'static str>,
-}
-
-/// A family of distributions that share package names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Distribution {
-    Debian,
-    Ubuntu,
-    Fedora,
-    Arch,
-    Suse,
-    Alpine,
-    Nix,
 }
 
 /// Who programs run as.
@@ -76,19 +51,6 @@ impl Host {
         })
     }
 
-    /// The processor. A root directory is taken to run on this one.
-    pub fn cpu(&self) -> &Cpu {
-        let ask = || match self.arch() {
-            #[cfg(target_arch = "x86_64")]
-            Arch::X86_64 => x86_64_cpu(),
-            arch => {
-                let platform = arch.conventions().map_or("", |known| known.name);
-                Cpu { hwcaps: Vec::new(), platform, legacy: vec!["tls", platform] }
-            }
-        };
-        self.system.cpu.get_or_init(|| self.disk.tape.answer(MACHINE, "cpu", ask).unwrap_or_default())
-    }
-
     /// The directories that `/etc/ld.so.conf` lists, for `ldconfig` and GNU ld.
     pub fn ld_conf_dirs(&self) -> &[PathBuf] {
         self.system.conf_dirs.get_or_init(|| {
@@ -115,33 +77,6 @@ impl Host {
         }
     }
 
-    /// The distribution, as `os-release` gives it.
-    pub fn distribution(&self) -> Option<Distribution> {
-        ["ID=", "ID_LIKE="].into_iter().flat_map(|key| self.os_release(key)).find_map(|name| match &*name {
-            "debian" => Some(Distribution::Debian),
-            "ubuntu" => Some(Distribution::Ubuntu),
-            "fedora" | "rhel" | "centos" => Some(Distribution::Fedora),
-            "arch" => Some(Distribution::Arch),
-            "suse" | "opensuse" => Some(Distribution::Suse),
-            "alpine" => Some(Distribution::Alpine),
-            "nixos" => Some(Distribution::Nix),
-            _ => None,
-        })
-    }
-
-    /// The release of Debian or Ubuntu. Their derivatives count in other ways.
-    pub fn distribution_release(&self) -> Option<Version> {
-        self.os_release("ID=").iter().find(|name| ["debian", "ubuntu"].contains(&name.as_str()))?;
-        Version::find(self.os_release("VERSION_ID=").first()?)
-    }
-
-    /// The words of one setting of `os-release`.
-    fn os_release(&self, key: &str) -> Vec<String> {
-        let text = self.text("/etc/os-release").or_else(|| self.text("/usr/lib/os-release")).unwrap_or_default();
-        let value = text.lines().find_map(|line| line.trim().strip_prefix(key)).unwrap_or_default();
-        value.split(['"', '\'', ' ']).filter(|word| !word.is_empty()).map(str::to_owned).collect()
-    }
-
     /// Whether changing what is in `dir`, or creating it, takes root.
     pub fn needs_root(&self, dir: &Path) -> bool {
         let is_at_home =
@@ -165,27 +100,5 @@ impl Identity {
         return unsafe { Identity { uid: libc::geteuid(), gid: libc::getegid() } };
         #[cfg(not(unix))]
         return Identity::default();
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-fn x86_64_cpu() -> Cpu {
-    macro_rules! has {
-        ($($feature:tt)*) => { $(std::arch::is_x86_feature_detected!($feature))&&* };
-    }
-    let v2 = has!("cmpxchg16b" "popcnt" "sse3" "sse4.1" "sse4.2" "ssse3");
-    let v3 = v2 && has!("avx" "avx2" "bmi1" "bmi2" "f16c" "fma" "lzcnt" "movbe");
-    let v4 = v3 && has!("avx512f" "avx512bw" "avx512cd" "avx512dq" "avx512vl");
-    // glibc gives platform names to Intel's processors alone.
-    #[allow(unused_unsafe)]
-    // SAFETY: every x86-64 processor has CPUID.
-    let is_intel = unsafe { std::arch::x86_64::__cpuid(0) }.ebx == u32::from_le_bytes(*b"Genu");
-    let platform = if is_intel && v3 { "haswell" } else { "x86_64" };
-    let supported =
-        |names: &[(&'static str, bool)]| names.iter().filter(|(_, has)| *has).map(|(name, _)| *name).collect();
-    Cpu {
-        hwcaps: supported(&[("x86-64-v4", v4), ("x86-64-v3", v3), ("x86-64-v2", v2)]),
-        platform,
-        legacy: supported(&[("tls", true), (platform, true), ("avx512_1", is_intel && v4), ("x86_64", true)]),
     }
 }

@@ -7,6 +7,7 @@ mod container;
 mod crates;
 mod devices;
 mod finding;
+mod fix;
 mod fixes;
 mod intel;
 #[cfg(feature = "link")]
@@ -29,8 +30,9 @@ use std::path::Path;
 pub use build::Build;
 pub(crate) use container::of_image;
 pub(crate) use devices::{RUNTIME_COMPILERS, device_nodes};
-pub(crate) use finding::Remedy;
-pub use finding::{Finding, Fix, Location, Severity, Subject};
+pub use finding::{Finding, Location, Severity, Subject};
+pub use fix::Fix;
+pub(crate) use fix::Remedy;
 pub use fixes::install as install_package;
 #[cfg(feature = "link")]
 pub use linking::{Change, LinkReport, link};

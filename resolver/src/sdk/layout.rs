@@ -1,8 +1,9 @@
 //! How an SDK is laid out, as data.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::catalog::Stack;
+use crate::text::distinct;
 use crate::{Host, Version};
 
 /// One way in which a vendor's files are installed. Paths are patterns below the root: `*` stands for any part of a
@@ -94,7 +95,7 @@ pub enum VersionMark {
 
 impl VersionMark {
     pub(crate) fn read(&self, host: &Host, root: &Path) -> Option<Version> {
-        let first = |pattern| super::expand(host, root, pattern).into_iter().next();
+        let first = |pattern| expand(host, root, pattern).into_iter().next();
         match *self {
             VersionMark::Text(file, key) => Version::find(host.text(first(file)?)?.split_once(key)?.1),
             VersionMark::FileName(pattern) => {
@@ -116,4 +117,24 @@ impl VersionMark {
             VersionMark::RootName => Version::find(&host.real_path(root).file_name()?.to_string_lossy()),
         }
     }
+}
+
+/// What exists at one of a layout's patterns.
+pub(super) fn expand(host: &Host, root: &Path, pattern: &str) -> Vec<PathBuf> {
+    if !pattern.contains('{') {
+        return host.glob(root, pattern);
+    }
+    let arch = host.arch();
+    let name = arch.conventions().map_or("unknown", |known| known.name);
+    let mut pattern = pattern.replace("{multiarch}", arch.multiarch()).replace("{arch}", name);
+    if pattern.contains("{root}") {
+        pattern = pattern.replace("{root}", &host.real_path(root).file_name().unwrap_or_default().to_string_lossy());
+    }
+    host.glob(root, &pattern)
+}
+
+/// The directories at these patterns, each once.
+pub(super) fn directories(host: &Host, root: &Path, patterns: &[&str]) -> Vec<PathBuf> {
+    let dirs = patterns.iter().flat_map(|pattern| expand(host, root, pattern)).filter(|dir| host.is_dir(dir));
+    distinct(dirs, |dir| host.file_id(dir))
 }

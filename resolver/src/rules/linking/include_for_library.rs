@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::link::{Gap, attached};
+use super::call::Gap;
+use super::link::attached;
 use super::providers::Places;
 use super::{Flaw, Link};
 use crate::Host;

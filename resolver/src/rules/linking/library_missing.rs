@@ -1,7 +1,8 @@
 //! `link-library-missing`
 
+use super::call::Gap;
 use super::library_not_found::LINK_DYNAMICALLY;
-use super::link::{Gap, spell};
+use super::link::spell;
 use super::{Flaw, Link};
 use crate::formats::compiler_line::Role;
 use crate::rules::{Finding, Judge, Rule, Survey, symptom};

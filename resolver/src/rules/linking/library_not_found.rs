@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::link::{LinkerCall, attached};
+use super::call::LinkerCall;
+use super::link::attached;
 use super::providers::{Places, link_name};
 use super::{Flaw, Link};
 use crate::formats::compiler_line::for_linker;

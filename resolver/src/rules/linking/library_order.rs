@@ -1,6 +1,7 @@
 //! `link-library-order`
 
-use super::link::{Gap, attached, spell};
+use super::call::Gap;
+use super::link::{attached, spell};
 use super::{Flaw, Link, Remedy};
 use crate::formats::compiler_line::{Role, shell_line};
 use crate::rules::{Finding, Judge, Rule, Survey, symptom};

@@ -3,16 +3,17 @@
 //! The real linker says which symbols its inputs lack. The models say why.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::Remedy;
-use super::providers::{self, Provider};
+use super::call::{Gap, LinkerCall};
+use super::providers::{self};
 use crate::formats::compiler_line::{CompilerLine, Role, for_linker, shell_line};
 use crate::formats::linker_output::{self, Unresolved};
 use crate::host::ToolError;
 use crate::rules::{Program, Survey};
 use crate::search::Trace;
-use crate::search::linker::{Dependencies, LinkCommand, LinkInput, Linker, NamedInput, Rehearsal, Trial};
+use crate::search::linker::{NamedInput, Rehearsal, Trial};
 use crate::text::{distinct, list};
 
 /// One command, and what came of it.
@@ -25,28 +26,6 @@ pub struct Link {
     pub(super) gaps: Vec<(Gap, Vec<Unresolved>)>,
     /// How the result would start from the command's own output path, if it is a program for this machine.
     pub(super) program: Option<Program>,
-}
-
-/// The linker's side of a command.
-pub(super) struct LinkerCall {
-    pub linker: Linker,
-    /// The command's libraries and files, those that wrappers and the compiler add included.
-    pub inputs: Vec<NamedInput>,
-    /// Its shared libraries, and those that they need.
-    pub closure: Dependencies,
-}
-
-/// Why a symbol is unresolved.
-#[derive(PartialEq)]
-pub(super) enum Gap {
-    /// The input at this index defines it, but comes too early.
-    TooEarly(usize),
-    /// The library at this index of the closure defines it, but is not an input.
-    Indirect(usize),
-    /// The library at this index of the closure should define it, as another copy may.
-    WrongCopy(usize, Option<Provider>),
-    /// It takes one more library, which may be installed.
-    NotLinked(Option<Provider>),
 }
 
 impl Link {
@@ -142,57 +121,6 @@ impl Link {
 /// conda's compilers have a sysroot too, and their programs run where they are built.
 fn is_foreign(sysroot: &Path) -> bool {
     !sysroot.iter().any(|name| name.to_string_lossy().contains("-conda-"))
-}
-
-impl LinkerCall {
-    fn new(survey: &Survey, words: &[OsString]) -> LinkerCall {
-        let linker = Linker::new(&survey.host, LinkCommand::parse(&survey.host, words));
-        let inputs = linker.named_inputs(words);
-        let shared = inputs.iter().flat_map(|input| &input.search.inputs).filter_map(|input| match input {
-            LinkInput::Shared(path, elf) => Some((path.clone(), elf.clone())),
-            LinkInput::Static(..) => None,
-        });
-        let closure = linker.dependencies(distinct(shared, |(path, _)| path.clone()));
-        LinkerCall { linker, inputs, closure }
-    }
-
-    fn explain(&self, symbol: &Unresolved, installed: &[Provider]) -> Gap {
-        let resolves = |input: &LinkInput| input.resolves(&symbol.name, symbol.node.as_deref());
-        let libraries = &self.closure.libraries;
-        if let Some(at) = self.inputs.iter().position(|input| input.search.inputs.iter().any(resolves)) {
-            return Gap::TooEarly(at);
-        }
-        if let Some(at) =
-            libraries.iter().position(|(path, elf)| resolves(&LinkInput::Shared(path.clone(), elf.clone())))
-        {
-            return Gap::Indirect(at);
-        }
-        let provider = installed.iter().find(|provider| provider.inputs.iter().any(resolves)).cloned();
-        let asked_of = self.users_of(symbol).find_map(|(_, file)| file);
-        let is_rival = |(path, elf): &(PathBuf, std::sync::Arc<crate::formats::elf::Elf>)| match (&asked_of, &provider)
-        {
-            (Some(file), _) => elf.dynamic.soname.as_ref() == Some(file),
-            (None, Some(provider)) => providers::link_name(path) == Some(provider.name.as_str()),
-            (None, None) => false,
-        };
-        match libraries.iter().position(is_rival) {
-            Some(at) => Gap::WrongCopy(at, provider),
-            None => Gap::NotLinked(provider),
-        }
-    }
-
-    /// The shared libraries that import a symbol, each with the library that it expects the version node from.
-    pub fn users_of(&self, symbol: &Unresolved) -> impl Iterator<Item = (&Path, Option<OsString>)> {
-        self.closure.libraries.iter().filter_map(move |(path, elf)| {
-            let import = elf.symbols().imports().find(|import| import.name.bytes == symbol.name.as_bytes())?;
-            Some((path.as_path(), import.version.filter(|_| symbol.node.is_some()).map(|need| need.file.clone())))
-        })
-    }
-
-    /// The input that brings in this shared library.
-    pub fn input_of(&self, library: &Path) -> Option<&NamedInput> {
-        self.inputs.iter().find(|input| input.search.inputs.iter().any(|input| input.path() == library))
-    }
 }
 
 /// `a, b and c`.

@@ -1,5 +1,6 @@
 //! Rules about one compiler command that links, and the search for its smallest correction.
 
+mod call;
 mod correction;
 mod dependency_not_found;
 mod failed;

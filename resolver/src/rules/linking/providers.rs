@@ -4,10 +4,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::Link;
-use super::link::{LinkerCall, attached};
+use super::call::LinkerCall;
 use crate::Host;
 use crate::formats::compiler_line::Role;
-use crate::resolve::exposure;
 use crate::rules::Survey;
 use crate::sdk::FoundBy;
 use crate::sdk::catalog::{LIBRARIES, Library, OPENCL};
@@ -157,52 +156,5 @@ impl<'a> Places<'a> {
             let inputs = self.call.linker.open_file(&path).inputs;
             (!inputs.is_empty()).then(|| Provider { name: name.into(), path, inputs })
         })
-    }
-}
-
-impl LinkerCall {
-    /// Whether `-L{dir}` would leave alone every library that the link already finds.
-    pub(super) fn can_search(&self, host: &Host, dir: &Path) -> bool {
-        let found = self.inputs.iter().filter(|input| matches!(input.role, Role::Library(_)));
-        found.filter_map(|input| input.search.trace.found()).all(|path| {
-            let rivals =
-                link_name(path).into_iter().flat_map(|name| [".so", ".a"].map(|end| format!("lib{name}{end}")));
-            rivals
-                .map(|file| dir.join(file))
-                .find(|rival| host.exists(rival))
-                .is_none_or(|rival| host.same_file(rival, path))
-        })
-    }
-
-    /// Whether `-l{name}` would find this file, and only that would change, if its directory were given with `-L`.
-    pub(super) fn would_find(&self, host: &Host, name: &str, path: &Path) -> bool {
-        let trace = self.linker.find(name).trace;
-        let has_link_name = [".so", ".a"].iter().any(|end| path.ends_with(format!("lib{name}{end}")));
-        has_link_name
-            && trace.found().is_none()
-            && trace.fatal().is_none()
-            && path.parent().is_some_and(|dir| self.can_search(host, dir))
-    }
-
-    /// The `-L` with which `-l{name}` finds this file, if one does and may be added.
-    pub(super) fn search_option(&self, host: &Host, name: &str, path: &Path) -> Option<OsString> {
-        let dir = path.parent()?;
-        (self.would_find(host, name, path) && !exposure::has_strangers(host, path)).then(|| attached("-L", dir))
-    }
-
-    /// The fewest arguments that link this very file: `-l`, `-L` and `-l`, or its path.
-    pub(super) fn words_for(&self, host: &Host, path: &Path) -> Vec<OsString> {
-        let by_name = link_name(path).and_then(|name| {
-            let search = self.linker.find(name);
-            let is_found = search
-                .trace
-                .found()
-                .into_iter()
-                .chain(search.inputs.iter().map(|input| input.path().as_path()))
-                .any(|found| host.same_file(found, path));
-            let dir = if is_found { None } else { Some(self.search_option(host, name, path)?) };
-            Some(dir.into_iter().chain([attached("-l", name)]).collect())
-        });
-        by_name.unwrap_or_else(|| vec![host.absolute(path).into()])
     }
 }

@@ -1,6 +1,7 @@
 //! `link-wrong-copy`
 
-use super::link::{Gap, spell};
+use super::call::Gap;
+use super::link::spell;
 use super::{Flaw, Link};
 use crate::rules::{Finding, Judge, Rule, Survey, symptom};
 

@@ -1,0 +1,71 @@
+//! One question about an environment: what must work, and when.
+
+use std::path::PathBuf;
+
+use crate::Need;
+use crate::crates::Crate;
+use crate::search::linker::{LinkerKind, Rustc};
+
+/// One question about an environment. With no need and no binary, it is about whatever is installed.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// What must work.
+    pub needs: Vec<Need>,
+    /// When it must work.
+    pub stages: Stages,
+    /// Programs and libraries that must load, or directories of them.
+    pub binaries: Vec<PathBuf>,
+    /// The linker to model, in place of the one that the compiler would call.
+    pub linker: Option<LinkerKind>,
+    /// The Cargo project that must work, if it is about one.
+    pub cargo: Option<CargoBuild>,
+}
+
+/// The parts of a program's life that are judged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stages {
+    /// Compiling and linking.
+    Build,
+    /// Loading and running.
+    Run,
+    /// Both.
+    #[default]
+    Both,
+}
+
+/// How Cargo builds a project.
+#[derive(Clone, Debug, Default)]
+pub struct CargoBuild {
+    /// The GPU crates among its dependencies.
+    pub crates: Vec<Crate>,
+    /// The needs that only scripts of `init` link, each of which searches by itself.
+    pub scripted: Vec<Need>,
+    /// How it is linked.
+    pub rustc: Rustc,
+    /// Why there may be more such crates.
+    pub gap: Option<String>,
+}
+
+impl Request {
+    /// Asks whether these needs can be built and run.
+    pub fn new(needs: impl IntoIterator<Item = Need>) -> Request {
+        Request { needs: needs.into_iter().collect(), ..Request::default() }
+    }
+}
+
+impl Stages {
+    /// Whether building is judged.
+    pub fn builds(self) -> bool {
+        self != Stages::Run
+    }
+
+    /// Whether running is judged.
+    pub fn runs(self) -> bool {
+        self != Stages::Build
+    }
+
+    /// Whether some stage is in both.
+    pub(crate) fn overlap(self, other: Stages) -> bool {
+        (self.builds() && other.builds()) || (self.runs() && other.runs())
+    }
+}
