@@ -16,6 +16,13 @@ fn the_reference_of_findings_is_current() {
 }
 
 #[test]
+fn only_cargos_options_stand_under_its_heading() {
+    let help = String::from_utf8(Command::new(PRODUCT).args(["check", "-h"]).output().unwrap().stdout).unwrap();
+    let (own, of_cargo) = help.split_once("Cargo project:").unwrap();
+    assert!(own.contains("--probe ") && own.contains("--deny ") && of_cargo.contains("--features "), "{help}");
+}
+
+#[test]
 fn the_readmes_session_is_real() {
     let system = System::builder().program(PRODUCT).build(
         "distribution debian 12; ocl_icd_dev; app; register amdocl64 libamdocl64.so

@@ -3,36 +3,39 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+/// It is set on each option, since `next_help_heading` would also take in those that follow.
+const HEADING: &str = "Cargo project";
+
 /// Which project, packages, features and target are meant.
 #[derive(clap::Args, Default, PartialEq)]
-#[command(next_help_heading = "Cargo project", about = None, long_about = None)]
+#[command( about = None, long_about = None)]
 pub struct Selection {
     /// The project's Cargo.toml. By default, the nearest one above
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", help_heading = HEADING)]
     pub(super) manifest_path: Option<PathBuf>,
     /// A package of the workspace. Can be repeated
-    #[arg(short, long = "package", value_name = "SPEC")]
+    #[arg(short, long = "package", value_name = "SPEC", help_heading = HEADING)]
     pub(super) packages: Vec<String>,
     /// Every package of the workspace
-    #[arg(long)]
+    #[arg(long, help_heading = HEADING)]
     pub(super) workspace: bool,
     /// Leave a package out of --workspace
-    #[arg(long, value_name = "SPEC", requires = "workspace")]
+    #[arg(long, value_name = "SPEC", requires = "workspace", help_heading = HEADING)]
     pub(super) exclude: Vec<String>,
     /// Features to enable, separated by commas or spaces
-    #[arg(short = 'F', long, value_name = "FEATURES")]
+    #[arg(short = 'F', long, value_name = "FEATURES", help_heading = HEADING)]
     features: Vec<String>,
     /// Enable every feature
-    #[arg(long)]
+    #[arg(long, help_heading = HEADING)]
     pub(super) all_features: bool,
     /// Do not enable the `default` feature
-    #[arg(long)]
+    #[arg(long, help_heading = HEADING)]
     pub(super) no_default_features: bool,
     /// Include the dependencies of tests, examples and benchmarks
-    #[arg(long)]
+    #[arg(long, help_heading = HEADING)]
     pub(super) all_targets: bool,
     /// The target to build for
-    #[arg(long, value_name = "TRIPLE")]
+    #[arg(long, value_name = "TRIPLE", help_heading = HEADING)]
     pub(super) target: Option<String>,
 }
 
