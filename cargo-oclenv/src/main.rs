@@ -5,6 +5,8 @@ mod init;
 #[cfg(all(feature = "installer", target_os = "linux"))]
 mod install;
 mod log;
+mod names;
+mod offer;
 mod options;
 mod output;
 mod probe;

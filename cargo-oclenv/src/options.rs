@@ -9,10 +9,10 @@ use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 use clap::{Args, ValueEnum};
 use oclenv::search::linker::LinkerKind;
 use oclenv::snapshot::{MAX_SIZE, Snapshot};
-use oclenv::text::{os, quote};
-use oclenv::{Host, Need, NeedError, Stages};
+use oclenv::text::os;
+use oclenv::{Host, Need, Stages};
 
-use crate::project::Selection;
+use crate::names::parse_need;
 
 /// Which system to look at.
 #[derive(Args, Default)]
@@ -56,6 +56,11 @@ pub fn read_snapshot(path: &Path) -> Result<Host> {
 pub fn live_host() -> Result<Host> {
     ensure!(cfg!(target_os = "linux"), "this command works on Linux only");
     Ok(Host::live())
+}
+
+/// Refuses a file that cannot be looked at, for the commands that would not report it as a finding.
+pub fn ensure_reachable(host: &Host, paths: &[PathBuf]) -> Result<()> {
+    paths.iter().try_for_each(|path| host.stat(path).map(drop).map_err(|error| anyhow!("{} {error}", path.display())))
 }
 
 pub fn assignment(text: OsString) -> Result<(OsString, OsString), &'static str> {
@@ -137,52 +142,4 @@ impl TypedValueParser for NeedParser {
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
         Some(Box::new(Need::names().into_iter().map(PossibleValue::new)))
     }
-}
-
-/// The command that repairs this shell for the same question.
-pub fn env_command(
-    needs: &[Need],
-    binaries: &[PathBuf],
-    stage: Option<Stage>,
-    linker: Option<LinkerKind>,
-    selection: &Selection,
-) -> String {
-    let mut words: Vec<OsString> = needs.iter().map(|need| need.to_string().into()).collect();
-    words.extend(binaries.iter().flat_map(|path| ["--binary".into(), path.into()]));
-    words.extend(stage.iter().flat_map(|stage| ["--for".into(), stage.name().into()]));
-    words.extend(linker.iter().flat_map(|kind| ["--linker".into(), kind.key().into()]));
-    words.extend(selection.args());
-    format!("eval \"$(cargo oclenv env{})\"", words.iter().map(|word| format!(" {}", quote(word))).collect::<String>())
-}
-
-/// What else people call some needs.
-const ALIASES: [(&str, &str); 4] =
-    [("hip", "rocm"), ("level-zero", "ze_loader"), ("dpcpp", "oneapi"), ("nvidia", "cuda")];
-
-pub fn parse_need(text: &str) -> Result<Need, String> {
-    text.parse().map_err(|error| match &error {
-        NeedError::UnknownName(name) if name.contains('/') => "a path is not a need; a command goes after `--`".into(),
-        NeedError::UnknownName(name) => {
-            let alias = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name));
-            format!("{error}{}", suggestion(alias.map_or(name, |(_, need)| need), Need::names()))
-        }
-        NeedError::BadVersion(..) => error.to_string(),
-    })
-}
-
-/// Stands for every warning, where a finding's code is expected.
-pub const WARNINGS: &str = "warnings";
-
-/// A finding's code, or `warnings`.
-pub fn parse_code(text: &str) -> Result<&'static str, String> {
-    let codes = || oclenv::rules::all().map(|rule| rule.code).chain([WARNINGS]);
-    let unknown = || format!("no finding has the code `{text}`{}", suggestion(text, codes()));
-    codes().find(|code| code.eq_ignore_ascii_case(text)).ok_or_else(unknown)
-}
-
-/// `; did you mean …?` if one of `known` is close to `typed`, and otherwise nothing.
-pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let scored = known.into_iter().map(|name| (strsim::jaro_winkler(&typed.to_lowercase(), name), name));
-    let best = scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or(String::new(), |(_, name)| format!("; did you mean `{name}`?"))
 }

@@ -7,7 +7,7 @@ use oclenv::rules::{self, Rule};
 use serde_json::{Value, json};
 
 use super::{Status, explain_log};
-use crate::options::suggestion;
+use crate::names::suggestion;
 use crate::output::{self, Page, SCHEMA, STRONG};
 use crate::project::Selection;
 

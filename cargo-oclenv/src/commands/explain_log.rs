@@ -4,21 +4,20 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use oclenv::text::distinct;
 use oclenv::{Finding, Host, Severity};
 use serde_json::{Value, json};
 
 use super::Status;
 use crate::log::{self, Diagnosis, Sightings};
+use crate::options::ensure_reachable;
 use crate::output::{self, FAINT, Page, STRONG, findings};
 use crate::project::{Project, Selection};
 
 pub fn run(path: &Path, binaries: &[PathBuf], selection: &Selection, is_json: bool) -> Result<Status> {
     let host = Host::live();
-    if let Some((path, error)) = binaries.iter().find_map(|path| Some((path, host.stat(path).err()?))) {
-        bail!("{} {error}", path.display());
-    }
+    ensure_reachable(&host, binaries)?;
     let read =
         if path == Path::new("-") { log::scan(io::stdin().lock()) } else { File::open(path).and_then(log::scan) };
     let Sightings { kept, left_out } = read.with_context(|| format!("cannot read {}", path.display()))?;

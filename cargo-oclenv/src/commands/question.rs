@@ -1,4 +1,4 @@
-//! What `check` judges, and `snapshot` records the answers to.
+//! What must work, as `check`, `snapshot` and `env` are told it.
 
 use std::path::PathBuf;
 
@@ -6,49 +6,52 @@ use anyhow::{Context, Result, bail, ensure};
 use oclenv::host::FileError;
 use oclenv::{Host, Need, Request, Stages};
 
-use crate::options::{HostOptions, LinkerOption, NeedParser, Stage, env_command};
+use crate::offer::env_command;
+use crate::options::{HostOptions, LinkerOption, NeedParser, Stage};
 use crate::project::{Project, Selection};
 
+/// What must work, on whichever machine.
 #[derive(clap::Args)]
-pub struct Question {
-    /// What must work, such as `opencl` or `opencl@2.0`. By default, what the Cargo project needs, or else whatever
-    /// is installed
+#[command(about = None, long_about = None)]
+pub struct Goal {
+    /// What must work, such as `opencl` or `opencl@2.0`. By default, what the binaries or the Cargo project need, or
+    /// else whatever is installed
     #[arg(value_name = "NEED", value_parser = NeedParser)]
     needs: Vec<Need>,
-    /// Judge one stage alone
+    /// Require this stage, and leave the other aside
     #[arg(long = "for", value_name = "STAGE")]
     stage: Option<Stage>,
-    /// Judge a program or library, or each one below a directory. Can be repeated
+    /// A program or library that must run, or a directory of them. Can be repeated
     #[arg(long = "binary", value_name = "PATH")]
-    binaries: Vec<PathBuf>,
-    /// Judge files and devices as this account would find them after logging in
-    #[arg(long, value_name = "NAME", conflicts_with = "snapshot")]
-    user: Option<String>,
+    pub binaries: Vec<PathBuf>,
     #[command(flatten)]
     linker: LinkerOption,
-    #[command(flatten)]
-    host: HostOptions,
     #[command(flatten)]
     selection: Selection,
 }
 
+/// A goal, and the machine and account that it is about.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Question {
+    /// Judge files and devices as this account would find them after logging in
+    #[arg(long, value_name = "NAME", conflicts_with = "snapshot", display_order = 50)]
+    user: Option<String>,
+    #[command(flatten)]
+    host: HostOptions,
+    #[command(flatten)]
+    goal: Goal,
+}
+
 pub struct Asked {
+    /// In a project, with the variables that Cargo's configuration sets.
     pub host: Host,
     pub request: Request,
     pub project: Option<Project>,
 }
 
-impl Question {
-    /// The command that repairs the environment for this same question.
-    pub fn repair_command(&self) -> String {
-        env_command(&self.needs, &self.binaries, self.stage, self.linker.kind(), &self.selection)
-    }
-
-    pub fn ask(self) -> Result<Asked> {
-        let mut host = self.host.host()?;
-        if let Some(name) = &self.user {
-            host = host.with_user(name).with_context(|| format!("there is no user `{name}`"))?;
-        }
+impl Goal {
+    pub fn on(self, host: Host) -> Result<Asked> {
         if let Some(path) = self.binaries.iter().find(|path| host.stat(path) == Err(FileError::Missing)) {
             bail!("{} {}", path.display(), FileError::Missing);
         }
@@ -68,5 +71,21 @@ impl Question {
         project.iter().for_each(|project| project.add_to(&mut request));
         let host = project.as_ref().map_or(host, |project| project.host.clone());
         Ok(Asked { host, request, project })
+    }
+}
+
+impl Question {
+    /// The command that repairs the environment for this same question.
+    pub fn repair_command(&self) -> String {
+        let Goal { needs, stage, binaries, linker, selection } = &self.goal;
+        env_command(needs, binaries, *stage, linker.kind(), selection)
+    }
+
+    pub fn ask(self) -> Result<Asked> {
+        let mut host = self.host.host()?;
+        if let Some(name) = &self.user {
+            host = host.with_user(name).with_context(|| format!("there is no user `{name}`"))?;
+        }
+        self.goal.on(host)
     }
 }

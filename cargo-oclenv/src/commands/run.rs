@@ -51,8 +51,10 @@ pub fn run(args: Args) -> Result<Status> {
         linker: args.linker.kind(),
         ..Request::default()
     };
-    Project::find(&host, &args.selection)?.iter().for_each(|project| project.add_to(&mut request));
-    let Some(resolution) = repair::resolve(&host, &request, None)? else { return Ok(Status::Broken) };
+    let project = Project::find(&host, &args.selection)?;
+    project.iter().for_each(|project| project.add_to(&mut request));
+    let as_cargo_sees = project.as_ref().map_or(&host, |project| &project.host);
+    let Some(resolution) = repair::resolve(as_cargo_sees, &request, None)? else { return Ok(Status::Broken) };
     resolution.create_views()?;
 
     let mut command = Command::new(&args.command[0]);

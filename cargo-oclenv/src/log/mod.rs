@@ -12,7 +12,8 @@ use oclenv::{Finding, Host, Need, Request, Stages};
 
 pub use scan::{Sighting, Sightings, scan};
 
-use crate::options::{Stage, env_command};
+use crate::offer::env_command;
+use crate::options::Stage;
 use crate::project::{Project, Selection};
 use clues::Clues;
 

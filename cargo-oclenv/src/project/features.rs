@@ -9,7 +9,7 @@ use super::Selection;
 use super::package::{Dependency, Package};
 use super::target::Target;
 use super::workspace::Workspace;
-use crate::options::suggestion;
+use crate::names::suggestion;
 
 /// A selected package, or a path dependency of one, as it is built.
 pub struct Built {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use oclenv::{Report, Severity};
 
 use super::settings::Settings;
-use crate::options::{WARNINGS, parse_code};
+use crate::names::{WARNINGS, parse_code};
 
 /// Codes to allow and deny. Each layer overrides those before it: the workspace, the packages, the command line.
 #[derive(clap::Args, Clone, Default)]

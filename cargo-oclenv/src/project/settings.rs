@@ -6,7 +6,7 @@ use oclenv::rules::Location;
 
 use super::target::Target;
 use super::toml::{Entry, TomlFile};
-use crate::options::{parse_code, parse_need, suggestion};
+use crate::names::{parse_code, parse_need, suggestion};
 
 /// The version of the table's format, which is also that of a table without `schema`.
 const SCHEMA: i64 = 1;

@@ -12,7 +12,7 @@ use oclenv::text::{distinct, fits};
 use super::Selection;
 use super::package::Package;
 use super::toml::TomlFile;
-use crate::options::suggestion;
+use crate::names::suggestion;
 
 pub const MANIFEST: &str = "Cargo.toml";
 

@@ -82,6 +82,41 @@ fn a_projects_needs_are_met() {
 }
 
 #[test]
+fn env_refuses_what_check_refuses() {
+    let system = system("ocl_icd; pocl; app");
+    for command in ["check", "env", "env opencl"] {
+        assert_refuses(system.run(&format!("cargo oclenv {command} --binary app --for build")), 2, &["--for build"]);
+        assert_refuses(system.run(&format!("cargo oclenv {command} --binary gone")), 2, &["gone does not exist"]);
+    }
+}
+
+#[test]
+fn a_library_that_a_crate_only_opens_is_needed_to_run_and_not_to_build() {
+    let cudarc = r#"cudarc = { version = "0.19", default-features = false, features = ["nvrtc", "cuda-12090"] }"#;
+    for (dependency, need) in [(cudarc, "nvrtc"), (r#"cl3 = "0.13""#, "opencl")] {
+        let system = system(&format!("package . app '[dependencies]' '{dependency}'"));
+        let built = system.run("cargo oclenv env --for build && cargo oclenv run --for build -- true");
+        assert!(built.success() && built.stderr.is_empty(), "{built}");
+        assert_refuses(system.run("cargo oclenv env --for run"), 1, &[&format!("meets {need}")]);
+    }
+}
+
+#[test]
+fn a_toolkit_that_cargos_configuration_names_stays() {
+    let system = system(
+        r#"cuda_toolkit 12.4; cuda_toolkit 13.0; package . app '[package.metadata.oclenv]' 'needs = ["cudart"]'"#,
+    );
+    for release in ["12.4", "13.0"] {
+        let config =
+            format!("mkdir -p .cargo; echo 'env.CUDA_HOME = \"/usr/local/cuda-{release}\"' >.cargo/config.toml");
+        for job in ["eval \"$(cargo oclenv env)\"; sh", "cargo oclenv run -- sh"] {
+            let version = printed(&system, &format!("{config}; {job} -c 'cat $CUDA_HOME/version.json'"));
+            assert!(version.contains(release), "{job}: {version}");
+        }
+    }
+}
+
+#[test]
 fn an_unregistered_driver_is_added_only_when_invited_or_needed() {
     let unregistered =
         "ocl_icd; app; driver /opt/rocm/lib/libamdocl64.so AMD; open_device /dev/kfd; open_device /dev/dri/renderD128";

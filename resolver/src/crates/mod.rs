@@ -113,13 +113,18 @@ impl Demands {
 
     /// Every library that the crate uses at either stage. Those that a program may never call are implied.
     pub fn all_needs(&self) -> Vec<Need> {
-        let opened = self.opens.iter().map(|opened| (opened.library, opened.is_required));
-        let linked = self.links.iter().filter_map(|name| Some((library_linked_as(name)?, true)));
-        let others = opened.chain(linked).map(|(library, is_required)| match is_required {
-            true => Need::library(library),
-            false => Need::library(library).implied(),
-        });
-        let mut needs: Vec<_> = self.needs.iter().map(|(need, _)| need.clone()).chain(others).collect();
+        self.needs_for(Stages::Both)
+    }
+
+    /// The same, where those that only a stage outside `judged` uses are implied too. They still steer the choice.
+    pub(crate) fn needs_for(&self, judged: Stages) -> Vec<Need> {
+        let required_if = |need: Need, is_required: bool| if is_required { need } else { need.implied() };
+        let own = self.needs.iter().map(|(need, stages)| required_if(need.clone(), stages.overlap(judged)));
+        let opened =
+            self.opens.iter().map(|it| required_if(Need::library(it.library), it.is_required && judged.runs()));
+        let linked = self.links.iter().filter_map(|name| library_linked_as(name));
+        let linked = linked.map(|library| required_if(Need::library(library), judged.builds()));
+        let mut needs: Vec<_> = own.chain(opened).chain(linked).collect();
         needs.sort_by_key(|need| !need.stated);
         crate::text::distinct(needs, Need::name)
     }

@@ -19,7 +19,7 @@ impl Wanted {
         let needs_of = |binary: Binary| Some(Program::of_binary(survey, &binary.path, binary.read(host).ok()?).needs);
         let imported = distinct(survey.binaries().into_iter().filter_map(needs_of).flatten(), Need::to_string);
         let crates = request.cargo.iter().flat_map(|cargo| &cargo.crates);
-        let of_crates = crates.flat_map(|used| used.demands(host).all_needs());
+        let of_crates = crates.flat_map(|used| used.demands(host).needs_for(request.stages));
         let asked = distinct(request.needs.iter().cloned().chain(of_crates), Need::to_string);
         let is_best_effort = asked.is_empty() && !imported.iter().any(|need| need.stated);
         Wanted { asked: if is_best_effort { installed_stacks(survey) } else { asked }, imported, is_best_effort }

@@ -1,0 +1,27 @@
+//! The commands of ours that a report offers as fixes.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use oclenv::Need;
+use oclenv::search::linker::LinkerKind;
+use oclenv::text::quote;
+
+use crate::options::Stage;
+use crate::project::Selection;
+
+/// The command that repairs this shell for the same question.
+pub fn env_command(
+    needs: &[Need],
+    binaries: &[PathBuf],
+    stage: Option<Stage>,
+    linker: Option<LinkerKind>,
+    selection: &Selection,
+) -> String {
+    let mut words: Vec<OsString> = needs.iter().map(|need| need.to_string().into()).collect();
+    words.extend(binaries.iter().flat_map(|path| ["--binary".into(), path.into()]));
+    words.extend(stage.iter().flat_map(|stage| ["--for".into(), stage.name().into()]));
+    words.extend(linker.iter().flat_map(|kind| ["--linker".into(), kind.key().into()]));
+    words.extend(selection.args());
+    format!("eval \"$(cargo oclenv env{})\"", words.iter().map(|word| format!(" {}", quote(word))).collect::<String>())
+}
