@@ -1,6 +1,9 @@
 //! The `cargo oclenv` command: arguments in, reports out. The judging is in the `oclenv` crate.
+#![cfg_attr(fuzzing, no_main)]
 
 mod commands;
+#[cfg(all(any(test, fuzzing), feature = "installer", target_os = "linux"))]
+mod fuzz;
 mod init;
 #[cfg(all(feature = "installer", target_os = "linux"))]
 mod install;

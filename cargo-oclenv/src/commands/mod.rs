@@ -15,7 +15,7 @@ mod link;
 mod question;
 mod repair;
 mod run;
-mod scan;
+pub mod scan;
 mod snapshot;
 mod tree;
 mod why;

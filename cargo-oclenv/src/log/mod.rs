@@ -10,12 +10,12 @@ use oclenv::rules::{self, Rule, Survey};
 use oclenv::text::distinct;
 use oclenv::{Finding, Host, Need, Request, Stages};
 
+pub use clues::Clues;
 pub use scan::{Sighting, Sightings, scan};
 
 use crate::offer::env_command;
 use crate::options::Stage;
 use crate::project::{Project, Selection};
-use clues::Clues;
 
 /// One error of the log, explained as far as this machine allows.
 pub struct Diagnosis<'a> {
