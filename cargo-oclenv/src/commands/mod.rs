@@ -9,7 +9,7 @@ mod explain;
 mod explain_log;
 mod flags;
 mod init;
-#[cfg(all(feature = "installer", target_os = "linux"))]
+#[cfg_attr(not(all(feature = "installer", target_os = "linux")), path = "no_installer.rs")]
 mod install;
 mod link;
 mod question;
@@ -56,7 +56,6 @@ pub enum Command {
     Diff(diff::Args),
     /// Write a `-sys` crate, or add a build script to a crate
     Init(init::Args),
-    #[cfg(all(feature = "installer", target_os = "linux"))]
     #[command(flatten)]
     Install(install::Command),
     /// Show a finding's manual, or the causes of the errors in a log
@@ -92,7 +91,6 @@ impl Command {
             Command::Init(args) => init::run(args),
             Command::Snapshot(args) => snapshot::run(args),
             Command::Diff(args) => diff::run(args),
-            #[cfg(all(feature = "installer", target_os = "linux"))]
             Command::Install(command) => command.run(),
             Command::Explain(args) => explain::run(args),
             Command::Completions(args) => completions::run(args),

@@ -33,8 +33,9 @@ fn judge(survey: &Survey, link: &Link) -> Vec<Flaw> {
                 return Some(Flaw::new(finding.because(reason), [], LINK_DYNAMICALLY));
             }
             let finding = finding.because("nor does any installed library that could go with it");
-            let install = |library: &Library| {
-                format!("install {}: see `cargo oclenv plan {}`", library.link_file(), library.name)
+            let install = |library: &Library| match cfg!(feature = "installer-advice") {
+                true => format!("install {}: see `cargo oclenv plan {}`", library.link_file(), library.name),
+                false => format!("install {}", library.link_file()),
             };
             return Some(Flaw::new(finding, [], known.map_or(advice.into(), install)));
         };
