@@ -180,6 +180,41 @@ fn a_generated_crate_passes_exactly_when_its_script_finds_the_library() {
     assert!(!older.success() && !older.stdout.contains("by its path"), "{older}");
 }
 
+#[test]
+fn a_generated_crate_and_its_dependents_pass_exactly_when_their_programs_start() {
+    let system = system(
+        r#"nvidia_driver 580.65.06; cudart 13.0 conda/lib conda/include; mkdir conda/conda-meta
+        error_name='const char *cudaGetErrorName(int status) { return "fine"; }'
+        library conda/lib/libcudart.so.13 "$error_name"
+        cc -c -fPIC -xc - <<<"$error_name" -o name.o; ar rc conda/lib/libcudart_static.a name.o
+        user_env CONDA_PREFIX=/home/user/conda
+        dependent() {
+            package $1 $1 '[dependencies]' "sys = { path = '../$2', package = '$2' }"
+            write $1/src/lib.rs '#[test] fn calls() { unsafe { sys::cudaGetErrorName(0) }; }'
+        }
+        dependent bare of-library; dependent bare-of-stack of-stack; dependent of-archive archive
+        dependent with-path of-library
+        write with-path/build.rs 'fn main() {' \
+            'println!("cargo:rustc-link-arg=-Wl,-rpath,{}", std::env::var("DEP_OF_LIBRARY_RUN_PATH").unwrap()); }'"#,
+    );
+    for args in ["cudart --path of-library", "cuda --path of-stack", "cudart --static --path archive"] {
+        system.run(&format!("cargo oclenv init {args}")).assert_success();
+    }
+    let starting = ["of-library", "of-stack", "archive", "of-archive", "with-path"];
+    for package in starting.into_iter().chain(["bare", "bare-of-stack"]) {
+        let tested = system.run(&format!("cd {package}; cargo test --offline --tests"));
+        let checked = system.run(&format!("cd {package}; cargo oclenv check --deny warnings"));
+        let starts = starting.contains(&package);
+        assert!(tested.success() == starts && checked.success() == starts, "{tested}\n{checked}");
+        if !starts {
+            assert!(tested.stderr.contains("libcudart.so.13: cannot open shared object file"), "{tested}");
+            assert!(checked.stdout.contains(&format!("its own package, not `{package}`")), "{checked}");
+            let repaired = format!("cd {package}; cargo oclenv run -- cargo test --offline --tests");
+            system.run(&repaired).assert_success();
+        }
+    }
+}
+
 /// Each feature of each package declares a need of its own, so the needs show which features are enabled.
 #[test]
 fn features_resolve_as_cargo_resolves_them() {

@@ -36,7 +36,7 @@ pub mod snapshot;
 pub mod text;
 mod version;
 
-pub use build_script::{BuildError, BuildScript, FoundLibrary, Linked};
+pub use build_script::{BuildError, BuildScript, FoundLibrary, KnownScript, Linked, ScriptedNeed};
 pub use host::Host;
 pub use need::{Need, NeedError};
 pub use request::{CargoBuild, Request, Stages};

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::Need;
 use crate::crates::Crate;
 use crate::search::linker::{LinkerKind, Rustc};
+use crate::{Need, ScriptedNeed};
 
 /// One question about an environment. With no need and no binary, it is about whatever is installed.
 #[derive(Clone, Debug, Default)]
@@ -38,12 +38,19 @@ pub enum Stages {
 pub struct CargoBuild {
     /// The GPU crates among its dependencies.
     pub crates: Vec<Crate>,
-    /// The needs that only scripts of `init` link, each of which searches by itself.
-    pub scripted: Vec<Need>,
+    /// The needs that known build scripts link, each of which searches by itself.
+    pub scripted: Vec<ScriptedNeed>,
     /// How it is linked.
     pub rustc: Rustc,
     /// Why there may be more such crates.
     pub gap: Option<String>,
+}
+
+impl CargoBuild {
+    /// How a script links this need. Of several, it is one that leaves a package without a run path, if any does.
+    pub(crate) fn script_for(&self, need: &Need) -> Option<&ScriptedNeed> {
+        self.scripted.iter().filter(|it| it.need == *need).min_by_key(|it| it.without_run_path.is_empty())
+    }
 }
 
 impl Request {

@@ -37,7 +37,7 @@ pub struct Args {
     /// Print the build script, and write nothing
     #[arg(long, conflicts_with_all = ["force", "name"])]
     print: bool,
-    /// Replace files that exist
+    /// Replace files that exist, and the needs of the old build script
     #[arg(long)]
     force: bool,
 }
@@ -50,7 +50,7 @@ pub fn run(args: Args) -> Result<Status> {
         output::print(script.text()?.as_bytes())?;
         return Ok(Status::Fine);
     }
-    let files = init::plan(&Host::live(), &args.path, args.name.as_deref(), &script)?;
+    let files = init::plan(&Host::live(), &args.path, args.name.as_deref(), &script, args.force)?;
     let mut page = Page::for_stderr();
     let written = init::write(files, args.force)?;
     if written.is_empty() {

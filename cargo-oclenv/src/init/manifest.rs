@@ -7,9 +7,11 @@ use oclenv::{Host, Need};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value, value};
 
 use super::{File, Source};
-use crate::project::{MANIFEST, normal};
+use crate::project::{MANIFEST, links_in_variables, normal};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+const BUILD_DEPENDENCIES: &str = "build-dependencies";
+const LIBRARY: &str = "oclenv";
 
 pub struct Manifest {
     path: PathBuf,
@@ -50,29 +52,53 @@ impl Manifest {
         let package = self.table(&["package"])?;
         if !package.contains_key("links") {
             let name = package.get("name").and_then(Item::as_str).unwrap_or("gpu").to_owned();
-            let variable = |links: &str| links.to_uppercase().replace('-', "_");
             let mut candidates = [name.clone()].into_iter().chain((2..).map(|number| format!("{name}-{number}")));
-            let free = candidates.find(|links| !taken.iter().any(|other| variable(other) == variable(links)));
+            let taken: Vec<_> = taken.iter().map(|links| links_in_variables(links)).collect();
+            let free = candidates.find(|links| !taken.contains(&links_in_variables(links)));
             package.insert("links", value(free.expect("the candidates never end")));
         }
         Ok(())
     }
 
-    /// Lets a bare `cargo oclenv check` judge these needs. One of the same name gives way.
-    pub fn declare(&mut self, needs: &[Need]) -> Result<()> {
+    /// Lets a bare `cargo oclenv check` judge these needs. One of the same name gives way, as do the `replaced` ones.
+    pub fn declare(&mut self, needs: &[Need], replaced: &[Need]) -> Result<()> {
         let declared = self.array(&["package", "metadata", "oclenv"], "needs")?;
+        let name_of = |item: &Value| Some(item.as_str()?.parse::<Need>().ok()?.name());
+        let is_among = |item: &Value, needs: &[Need]| needs.iter().any(|need| name_of(item) == Some(need.name()));
+        let is_dropped = |item: &Value| is_among(item, replaced) && !is_among(item, needs);
         for need in needs {
-            let name_of = |item: &Value| Some(item.as_str()?.parse::<Need>().ok()?.name());
-            let earlier = declared.iter().position(|item| name_of(item) == Some(need.name()));
-            match earlier {
+            let place = declared.iter().position(|item| name_of(item) == Some(need.name()));
+            match place.or_else(|| declared.iter().position(is_dropped)) {
                 Some(at) => _ = declared.replace(at, need.to_string()),
                 None => append(declared, need.to_string()),
             }
         }
+        let opening = declared.iter().next().and_then(|first| first.decor().prefix()).cloned();
+        declared.retain(|item| !is_dropped(item));
+        declared.iter_mut().zip(opening).for_each(|(first, opening)| first.decor_mut().set_prefix(opening));
         Ok(())
     }
 
-    pub fn depend_on_library(&mut self, host: &Host, source: &Source) -> Result<()> {
+    /// A field of `[package]`.
+    pub fn field(&self, key: &str) -> Option<&str> {
+        self.document.get("package")?.get(key)?.as_str()
+    }
+
+    pub fn describe(&mut self, description: &str) -> Result<()> {
+        self.table(&["package"])?.insert("description", value(description));
+        Ok(())
+    }
+
+    /// Takes away the dependency of a library-backed script, and its table if nothing else is in that.
+    pub fn forget_library(&mut self) {
+        let Some(table) = self.document.get_mut(BUILD_DEPENDENCIES).and_then(Item::as_table_like_mut) else { return };
+        if table.remove(LIBRARY).is_some() && table.is_empty() {
+            self.document.remove(BUILD_DEPENDENCIES);
+        }
+    }
+
+    /// A dependency that is there already stays, unless `force` is set.
+    pub fn depend_on_library(&mut self, host: &Host, source: &Source, force: bool) -> Result<()> {
         let mut dependency = match source {
             Source::Version(version) => {
                 let is_valid = format!("cuda@{version}").parse::<Need>().is_ok();
@@ -87,7 +113,10 @@ impl Manifest {
             }
         };
         dependency.insert("default-features", false.into());
-        self.table(&["build-dependencies"])?.entry("oclenv").or_insert(dependency.into());
+        let table = self.table(&[BUILD_DEPENDENCIES])?;
+        if force || !table.contains_key(LIBRARY) {
+            *table.entry(LIBRARY).or_insert(Item::None) = dependency.into();
+        }
         Ok(())
     }
 

@@ -3,19 +3,21 @@
 mod manifest;
 mod script;
 mod tables;
+mod versions;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use oclenv::Host;
+use anyhow::{Result, bail, ensure};
 use oclenv::text::list;
+use oclenv::{Host, Need};
 
 pub use script::{Script, Source};
 
 use crate::output::cargo_config::save;
 use crate::project::{self, MANIFEST};
 use manifest::Manifest;
+use script::bindings;
 
 /// The names that Cargo refuses for a package, or that code cannot use for a crate.
 const RESERVED: &str = "abstract alloc as async await become box break build const continue core crate deps do dyn \
@@ -32,7 +34,7 @@ pub struct File {
 }
 
 /// Every file that `init` would write in `dir`. Manifests come last, so that none names a file that is not there.
-pub fn plan(host: &Host, dir: &Path, name: Option<&str>, script: &Script) -> Result<Vec<File>> {
+pub fn plan(host: &Host, dir: &Path, name: Option<&str>, script: &Script, force: bool) -> Result<Vec<File>> {
     let dir = &project::normal(&host.absolute(dir));
     ensure!(host.is_dir(dir) || !host.exists(dir), "{} is not a directory", dir.display());
     let new = |path: &str, text| File { path: dir.join(path), text, is_edit: false };
@@ -40,20 +42,35 @@ pub fn plan(host: &Host, dir: &Path, name: Option<&str>, script: &Script) -> Res
     let is_new = !host.exists(&path);
     let mut manifest = if is_new {
         let name = package_name(dir, name, script)?;
-        let (lib, test) = script.bindings(&name.replace('-', "_"))?;
-        files.extend([new("src/lib.rs", lib), new("tests/smoke.rs", test)]);
+        files.extend(bindings(&script.needs, &name)?.map(|(path, text)| new(path, text)));
         files.extend((!host.exists(dir.join(".gitignore"))).then(|| new(".gitignore", "/target\n".into())));
-        Manifest::new(&path, &name, &format!("Raw bindings to {}", list(script.needs.iter().map(|need| need.name()))))
+        Manifest::new(&path, &name, &description(&script.needs))
     } else {
         ensure!(name.is_none(), "--name is for a new crate, and {} exists", path.display());
         Manifest::read(host, &path)?
     };
-    files.push(new(manifest.build_script()?, script.text()?));
+    let script_file = new(manifest.build_script()?, script.text()?);
+    let replaced = host.text(&script_file.path).filter(|_| force).and_then(|text| project::read_script(&text));
+    files.push(script_file);
+    if let Some(replaced) = replaced.as_ref().filter(|_| !is_new) {
+        // What was written for the old needs follows the new ones, unless somebody has edited it.
+        let name = manifest.field("name").unwrap_or_default();
+        let (old, renewed) = (bindings(&replaced.needs, name)?, bindings(&script.needs, name)?);
+        if old.iter().all(|(path, text)| host.text(dir.join(path)).is_some_and(|now| now.lines().eq(text.lines()))) {
+            files.extend(renewed.map(|(path, text)| new(path, text)));
+        }
+        if manifest.field("description") == Some(&description(&replaced.needs)) {
+            manifest.describe(&description(&script.needs))?;
+        }
+        if !replaced.is_standalone && script.source.is_none() {
+            manifest.forget_library();
+        }
+    }
     let neighbours = project::Neighbours::of(host, dir)?;
     manifest.claim_links(&neighbours.links)?;
-    manifest.declare(&script.needs)?;
+    manifest.declare(&script.needs, replaced.as_ref().map_or(&[], |replaced| &replaced.needs))?;
     if let Some(source) = &script.source {
-        manifest.depend_on_library(host, source)?;
+        manifest.depend_on_library(host, source, force)?;
     }
     files.push(manifest.into_file());
     // Cargo refuses to build a crate below a workspace that does not list it, so `cargo new` does the same.
@@ -77,15 +94,21 @@ pub fn write(mut files: Vec<File>, force: bool) -> Result<Vec<PathBuf>> {
 }
 
 fn package_name(dir: &Path, chosen: Option<&str>, script: &Script) -> Result<String> {
-    let is_valid = |name: &&str| {
+    let is_valid = |name: &str| {
         name.starts_with(|first: char| first.is_ascii_alphabetic())
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
             && !RESERVED.split_whitespace().any(|reserved| reserved == name.replace('-', "_"))
     };
-    if let Some(name) = chosen {
-        let refusal = || format!("`{name}` cannot name a crate: use letters, digits, `-` and `_`, and no keyword");
-        return chosen.filter(is_valid).map(str::to_owned).with_context(refusal);
-    }
-    let of_dir = dir.file_name().and_then(|name| name.to_str()).filter(is_valid);
-    Ok(of_dir.map_or_else(|| format!("{}-sys", script.needs[0].name().replace('_', "-")), str::to_owned))
+    let name = chosen.map_or_else(|| dir.file_name().unwrap_or_default().to_string_lossy(), Into::into);
+    let example = script.needs[0].name().replace('_', "-");
+    let hint = if chosen.is_none() { format!(". Choose one, as with --name {example}-sys") } else { String::new() };
+    ensure!(
+        is_valid(&name),
+        "{name:?} cannot name a crate: a name starts with a letter, has letters, digits, `-` and `_`, and is no keyword{hint}"
+    );
+    Ok(name.into())
+}
+
+fn description(needs: &[Need]) -> String {
+    format!("Raw bindings to {}", list(needs.iter().map(Need::name)))
 }

@@ -7,7 +7,7 @@ use oclenv::Need;
 use oclenv::text::distinct;
 use oclenv_templates::{LIB, LIBRARY_BACKED, SMOKE_TEST, STANDALONE, call};
 
-use super::tables;
+use super::{tables, versions};
 
 /// The widest array that rustfmt leaves on one line.
 const ARRAY_WIDTH: usize = 60;
@@ -32,8 +32,12 @@ impl Script {
     pub fn new(needs: Vec<Need>, is_static: bool, source: Option<Source>) -> Result<Script> {
         let needs = distinct(needs, Need::to_string);
         for (at, need) in needs.iter().enumerate() {
+            versions::bounds(need)?;
             if let Some(earlier) = needs[..at].iter().find(|other| other.linked_library() == need.linked_library()) {
                 bail!("{earlier} and {need} both link {}: give one of them", need.linked_library().link_file());
+            }
+            if let Some(earlier) = needs[..at].iter().find(|other| other.conflicts_with(need)) {
+                bail!("no CUDA release meets both {earlier} and {need}");
             }
         }
         Ok(Script { needs, source, is_static })
@@ -51,16 +55,16 @@ impl Script {
         let options = if self.is_static { ".statically(true)" } else { "" };
         Ok(LIBRARY_BACKED.fill(&[("needs", &needs), ("options", options)]))
     }
+}
 
-    /// The `lib.rs` and the smoke test of a new crate.
-    pub fn bindings(&self, krate: &str) -> Result<(String, String)> {
-        let (mut declarations, mut tests) = (String::new(), String::new());
-        for library in self.needs.iter().map(Need::linked_library) {
-            let call =
-                call(library.name, krate).with_context(|| format!("no function of {} is known", library.name))?;
-            declarations += &call.declaration;
-            tests += &format!("\n#[test]\nfn {}_answers() {{\n{}}}\n", library.identifier(), call.test);
-        }
-        Ok((LIB.fill(&[("declarations", &declarations)]), SMOKE_TEST.fill(&[("tests", &tests)])))
+/// The path and the text of a new package's `lib.rs` and smoke test.
+pub fn bindings(needs: &[Need], package: &str) -> Result<[(&'static str, String); 2]> {
+    let (mut declarations, mut tests, krate) = (String::new(), String::new(), package.replace('-', "_"));
+    for library in needs.iter().map(Need::linked_library) {
+        let call = call(library.name, &krate).with_context(|| format!("no function of {} is known", library.name))?;
+        declarations += &call.declaration;
+        tests += &format!("\n#[test]\nfn {}_answers() {{\n{}}}\n", library.identifier(), call.test);
     }
+    let lib = LIB.fill(&[("declarations", &declarations)]);
+    Ok([("src/lib.rs", lib), ("tests/smoke.rs", SMOKE_TEST.fill(&[("tests", &tests)]))])
 }

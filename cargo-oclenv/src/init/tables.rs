@@ -4,16 +4,16 @@
 
 use std::fmt::Debug;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use oclenv::formats::arch::KNOWN;
 use oclenv::sdk::SearchList;
 use oclenv::sdk::catalog::OPENCL;
 use oclenv::search::level::landmark;
-use oclenv::{Level, Need, Version};
+use oclenv::{Level, Need};
+
+use super::versions::bounds;
 
 const WIDTH: usize = 100;
-/// Above any number in a version: oneAPI's are years. As a bound, it stands for none.
-const UNBOUNDED: u32 = 9999;
 const SYSTEM_DIRS: [&str; 6] = ["lib", "lib64", "lib/*-linux-*", "usr/lib", "usr/lib64", "usr/lib/*-linux-*"];
 
 pub fn render(needs: &[Need], is_static: bool) -> Result<String> {
@@ -61,7 +61,7 @@ fn entry(need: &Need, is_static: bool, linux: &str, windows: &str) -> Result<Str
         format!("need: {:?}", need.to_string()),
         format!("link_name: {:?}", library.link_name),
         format!("header: {:?}", library.header),
-        format!("versions: {:?}", bounds(need).with_context(|| format!("no version meets {need}"))?),
+        format!("versions: {:?}", bounds(need)?),
         format!("cfgs: &{:?}", library.milestones()),
         format!("version: Mark {{\n            {},\n        }}", mark.join(",\n            ")),
         format!("is_static: {is_static}"),
@@ -70,17 +70,6 @@ fn entry(need: &Need, is_static: bool, linux: &str, windows: &str) -> Result<Str
         format!("windows: &{windows}"),
     ];
     Ok(format!("    Library {{\n        {},\n    }},\n", fields.join(",\n        ")))
-}
-
-/// The oldest and the newest `[major, minor]` that may meet a need. A range has no gaps.
-fn bounds(need: &Need) -> Option<[[u32; 2]; 2]> {
-    let ends = |version: &dyn Fn(u32) -> Version| {
-        let mut accepted = (0..=UNBOUNDED).filter(|&number| need.may_accept(&version(number)));
-        accepted.next().map(|first| (first, accepted.next_back().unwrap_or(first)))
-    };
-    let (oldest, newest) = ends(&Version::series)?;
-    let minors = |major| ends(&|minor| Version::new(major, minor));
-    Some([[oldest, minors(oldest)?.0], [newest, minors(newest)?.1]])
 }
 
 fn constant(head: &str, value: &str) -> String {
@@ -97,26 +86,4 @@ fn slice(items: &[impl Debug], depth: usize) -> String {
         }
     }
     if lines.is_empty() { "&[]".into() } else { format!("&[\n{}\n{indent}]", lines.join("\n")) }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn bounds_take_what_the_need_takes() {
-        let mut random = fastrand::Rng::with_seed(5);
-        for _ in 0..40 {
-            let mut bound = |operators: [&str; 3]| {
-                let minor = if random.bool() { format!(".{}", random.u32(0..4)) } else { String::new() };
-                format!("{}{}{minor}", operators[random.usize(..3)], random.u32(10..14))
-            };
-            let need: Need = format!("cuda@{},{}", bound([">=", ">", "="]), bound(["<", "<=", "^"])).parse().unwrap();
-            let range = bounds(&need);
-            for version in (9..15).flat_map(|major| (0..6).map(move |minor| [major, minor])) {
-                let is_within = range.is_some_and(|[oldest, newest]| (oldest..=newest).contains(&version));
-                assert_eq!(is_within, need.may_accept(&Version::new(version[0], version[1])), "{need} {version:?}");
-            }
-        }
-    }
 }

@@ -7,6 +7,7 @@ mod graph;
 mod neighbours;
 mod package;
 mod policy;
+mod scripts;
 mod selection;
 mod settings;
 mod target;
@@ -21,6 +22,7 @@ use serde_json::{Value, json};
 
 pub use neighbours::Neighbours;
 pub use policy::Policy;
+pub use scripts::{links_in_variables, read_script};
 pub use selection::Selection;
 pub use workspace::{MANIFEST, normal};
 
@@ -30,9 +32,6 @@ use graph::{Graph, UsedCrate};
 use settings::{Conditions, Settings};
 use target::Target;
 use workspace::Workspace;
-
-/// What the first line of each script of `init` says.
-const SCRIPT_MARK: &str = "Written by `cargo oclenv init`";
 
 pub struct Project {
     /// The machine as the build sees it, with the variables that Cargo's configuration sets.
@@ -66,7 +65,7 @@ impl Project {
         let has_needs =
             !declared.is_empty() || gap.is_some() || crates.iter().any(|it| !it.used.demands(&host).is_empty());
         ensure!(!has_needs || target.is_linux(), "only builds for Linux can be judged, not {}", target.triple);
-        let scripted = scripted_needs(here, &built, &declared, &crates);
+        let scripted = scripts::scripted_needs(here, &built, &declared, &crates);
         let build = has_needs.then(|| target.rustc()).transpose()?.map(|rustc| CargoBuild {
             crates: crates.iter().map(|it| it.used.clone()).collect(),
             scripted,
@@ -133,22 +132,6 @@ impl Project {
             }
         }
     }
-}
-
-/// The declared needs whose library is linked by scripts of `init`, and by nothing else.
-fn scripted_needs(host: &Host, built: &[Built], declared: &[(Need, Location)], crates: &[UsedCrate]) -> Vec<Need> {
-    let is_scripted = |(need, location): &(Need, Location)| {
-        let mut manifests = built.iter().map(|built| &built.package.manifest);
-        let script = manifests.find(|manifest| manifest.path == location.path).and_then(|manifest| {
-            host.text(manifest.dir().join(manifest.get(&["package"])?.text("build").unwrap_or("build.rs")))
-        });
-        script.is_some_and(|text| text.contains(SCRIPT_MARK) && text.contains(&format!("{:?}", need.to_string())))
-    };
-    let (scripted, plain): (Vec<_>, Vec<_>) = declared.iter().partition(|it| is_scripted(it));
-    let inferred = crates.iter().flat_map(|it| it.used.demands(host).needs).filter(|(_, stages)| stages.builds());
-    let mut others: Vec<_> = inferred.map(|(need, _)| need.linked_library()).collect();
-    others.extend(plain.iter().map(|(need, _)| need.linked_library()));
-    scripted.iter().map(|(need, _)| need.clone()).filter(|need| !others.contains(&need.linked_library())).collect()
 }
 
 /// A path dependency's needs are the project's too, but not what it allows and denies.

@@ -42,12 +42,51 @@ fn nothing_is_replaced_without_force() {
     let scratch = tempfile::tempdir().unwrap();
     let script = scratch.path().join("build.rs");
     write(script.clone(), "// mine");
-    let refusal = init(scratch.path(), &["opencl"]);
+    let refusal = init(scratch.path(), &["opencl", "--name", "gpu"]);
     assert!(refusal.status.code() == Some(2) && String::from_utf8_lossy(&refusal.stderr).contains("build.rs"));
     let printed = succeeded(init(scratch.path(), &["opencl", "--print"]));
     assert_eq!((read(&script).as_str(), fs::read_dir(&scratch).unwrap().count()), ("// mine", 1));
-    succeeded(init(scratch.path(), &["opencl", "--force"]));
+    succeeded(init(scratch.path(), &["opencl", "--name", "gpu", "--force"]));
     assert_eq!(read(&script), printed);
+}
+
+#[test]
+fn a_version_beyond_the_tables_is_not_impossible() {
+    for need in ["cuda@99", "cudart@13.40", "cuda@7.5", "cuda@>=12.7", "cuda-driver@12.7", "rocm@99", "opencl@1.5"] {
+        assert!(succeeded(init(Path::new("/"), &[need, "--print"])).contains(need));
+    }
+}
+
+#[test]
+fn force_gives_what_a_fresh_start_gives() {
+    let starts: [&[&str]; 4] =
+        [&["cudart@12", "cublas"], &["opencl", "--library"], &["cuda", "--library-git", "url"], &["rocm", "cublas"]];
+    let files_after = |runs: &[&[&str]]| {
+        let scratch = tempfile::tempdir().unwrap();
+        for args in runs {
+            succeeded(init(scratch.path(), &[args, &["--path", "gpu", "--force"][..]].concat()));
+        }
+        ["Cargo.toml", "build.rs", "src/lib.rs", "tests/smoke.rs"]
+            .map(|file| read(scratch.path().join("gpu").join(file)))
+    };
+    for new in starts {
+        let fresh = files_after(&[new]);
+        for old in starts {
+            assert_eq!(files_after(&[old, new]), fresh, "{old:?}, then {new:?}");
+        }
+    }
+}
+
+#[test]
+fn force_keeps_what_the_old_script_did_not_bring() {
+    let scratch = tempfile::tempdir().unwrap();
+    succeeded(init(scratch.path(), &["cudart", "cublas", "--name", "gpu"]));
+    let [manifest, lib] = ["Cargo.toml", "src/lib.rs"].map(|file| scratch.path().join(file));
+    write(manifest.clone(), read(&manifest).replace("[\"cudart\"", "[\"opencl\", \"cudart\""));
+    write(lib.clone(), "// mine");
+    succeeded(init(scratch.path(), &["rocm", "--force"]));
+    assert!(read(&manifest).contains("needs = [\"opencl\", \"rocm\"]"), "{}", read(&manifest));
+    assert_eq!(read(lib), "// mine");
 }
 
 #[test]
@@ -69,12 +108,20 @@ fn a_new_crate_joins_its_workspace_with_a_free_links_value() {
 #[test]
 fn bad_input_is_named_and_nothing_is_written() {
     let package = "[package]\nname = \"a\"\nedition = \"2021\"\n";
-    let cases: [(&str, &[&str], &str); 7] = [
+    let cases: [(&str, &[&str], &str); 15] = [
         ("[package", &["opencl"], "Cargo.toml is not valid TOML"),
         ("[workspace]", &["opencl"], "has no [package]"),
         (&format!("{package}metadata = 1"), &["opencl"], "`metadata` must be a table"),
         (package, &["cuda", "cudart"], "both link libcudart.so"),
         (package, &["cuda@>13,<12"], "no version meets"),
+        (package, &["cuda@>13,<12", "--library"], "no version meets"),
+        (package, &["opencl@9"], "OpenCL has 1.0, 1.1"),
+        (package, &["opencl@>1.2,<2", "--library"], "OpenCL has 1.0, 1.1"),
+        (package, &["cublas@12.7"], "after CUDA 12.6 came 12.8"),
+        (package, &["cuda@>11.8,<12", "--print"], "after CUDA 11.8 came 12.0"),
+        (package, &["cudart@12", "cublas@13"], "no CUDA release meets both"),
+        (package, &["opencl", "--path", "my gpu"], "\"my gpu\" cannot name a crate"),
+        (package, &["cuda", "--path", "3d"], "--name cuda-sys"),
         (package, &["opencl", "--library-path", "absent"], "there is no Cargo.toml"),
         (package, &["opencl", "--path", "new", "--name", "fn"], "cannot name a crate"),
     ];

@@ -37,12 +37,17 @@ fn new_crate(scratch: &TempDir, name: &str, args: &[&str], kind: &[&str]) -> Pat
     scratch.path().join(name)
 }
 
-/// Both kinds pass their smoke test. A crate on a library that no registry has cannot be packaged.
+/// Both kinds pass their smoke test, and `check` finds the library too.
+/// A crate on a library that no registry has cannot be packaged.
 fn passes(name: &str, args: &[&str], variables: Variables) {
     let scratch = tempfile::tempdir().unwrap();
     for (kind_name, kind) in KINDS {
         let dir = new_crate(&scratch, &format!("{name}-{kind_name}-sys"), args, kind);
         assert!(cargo(&dir, variables, "test --test smoke").contains("1 passed"));
+        let checked = command(PRODUCT, &dir, variables).arg("check").output().unwrap();
+        let report = String::from_utf8_lossy(&checked.stdout);
+        let false_alarms = ["[library-not-found]", "[loader-not-found]", "[toolkit-off-load-path]", "[link-"];
+        assert!(report.contains(": checked ") && !false_alarms.iter().any(|code| report.contains(code)), "{report}");
         cargo(&dir, variables, "clippy --all-targets -- -D warnings");
         if kind.is_empty() {
             cargo(&dir, variables, "package");

@@ -2,6 +2,7 @@
 
 mod directives;
 mod error;
+mod foresight;
 mod listed;
 mod native;
 mod target;
@@ -9,6 +10,7 @@ mod target;
 use std::path::PathBuf;
 
 pub use error::BuildError;
+pub use foresight::{KnownScript, ScriptedNeed};
 
 use crate::sdk::catalog::{Library, OPENCL, Stack};
 use crate::search::level::TARGET_MACRO;
@@ -136,8 +138,7 @@ impl BuildScript {
         let needs = self.parsed_needs()?;
         let target = Target::of(host)?;
         let choice = if host.variable("DOCS_RS").is_some() { Choice::default() } else { choose(&target, &needs)? };
-        let shared = choice.libraries.iter().filter(|found| !target.links_statically(found.library, self.is_static));
-        let run_path = native::run_path(&target, shared.collect(), &choice.dependency_dirs)?;
+        let run_path = self.run_path(&target, &choice)?;
 
         let mut directives = Directives::new(&target);
         if links {
@@ -159,6 +160,11 @@ impl BuildScript {
         })
     }
 
+    fn run_path(&self, target: &Target, choice: &Choice) -> Result<Vec<PathBuf>, BuildError> {
+        let shared = choice.libraries.iter().filter(|found| !target.links_statically(found.library, self.is_static));
+        native::run_path(target, shared.collect(), &choice.dependency_dirs)
+    }
+
     /// Each need as that of one library, so that no compiler is judged along with it.
     fn parsed_needs(&self) -> Result<Vec<Need>, BuildError> {
         let parse = |text: &String| {
@@ -168,18 +174,6 @@ impl BuildScript {
         };
         self.needs.iter().map(parse).collect()
     }
-}
-
-/// The file that a script of `init` finds in its list of places, when Cargo builds for `triple` on this machine.
-pub(crate) fn listed_file(host: &Host, triple: &str, needs: &[Need], need: &Need) -> Option<PathBuf> {
-    let builder = triple.split_once('-').map(|(_, system)| format!("{}-{system}", std::env::consts::ARCH))?;
-    let of_cargo = [("TARGET", triple), ("HOST", &builder), ("OUT_DIR", "unused")];
-    let host = host.with_variables(of_cargo.map(|(name, value)| (name.into(), Some(value.into()))));
-    let (target, mut toolkits) = (Target::of(&host).ok()?, listed::Toolkits::new());
-    // The first library of a stack decides which toolkit the others come from.
-    let up_to_it = &needs[..=needs.iter().position(|other| other == need)?];
-    let mut found: Vec<_> = up_to_it.iter().map(|need| listed::find(&target, need, &mut toolkits)).collect();
-    Some(found.pop()?.ok()?.file)
 }
 
 fn choose(target: &Target, needs: &[Need]) -> Result<Choice, BuildError> {

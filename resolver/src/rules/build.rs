@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Survey;
-use crate::build_script::listed_file;
 use crate::formats::elf::Elf;
 use crate::sdk::Install;
 use crate::sdk::catalog::{Library, OPENCL, Stack};
@@ -37,8 +36,10 @@ impl Build {
             linker.command.dirs.splice(..0, dirs.map(|dir| (dir, Source::Config(toolkit.root.clone()))));
             search = linker.find(library.link_name);
         }
-        let scripted = survey.request.cargo.as_ref().filter(|cargo| cargo.scripted.contains(need));
-        let file = scripted.and_then(|it| listed_file(&survey.host, &it.rustc.target, &it.scripted, need));
+        let file = survey.request.cargo.as_ref().and_then(|cargo| {
+            let scripted = cargo.script_for(need).filter(|it| it.is_only_scripted)?;
+            Some(scripted.foresee(&survey.host, &cargo.rustc.target)?.file)
+        });
         if let Some((dir, name)) = file.as_ref().and_then(|file| file.parent().zip(file.file_name()?.to_str())) {
             linker.command.dirs.insert(0, (dir.to_owned(), Source::Config(dir.to_owned())));
             search = linker.find(format!(":{name}"));

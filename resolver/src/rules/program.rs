@@ -8,7 +8,7 @@ use super::Survey;
 use crate::formats::elf::{Dynamic, Elf};
 use crate::formats::fatbin::{self, Target};
 use crate::sdk::LibraryCopy;
-use crate::sdk::catalog::{CUDA_DRIVER, Library, OPENCL, Stack};
+use crate::sdk::catalog::{CUDA_DRIVER, CUDART, Library, OPENCL, Stack};
 use crate::sdk::sycl::Backend;
 use crate::search::Attempt;
 use crate::search::dynamic::{ANY_PROGRAM, Fault, Load, Lookup, ObjectId, Process};
@@ -43,9 +43,13 @@ pub struct Program {
 }
 
 impl Program {
-    /// A program that links the library for `need`. It has no run path, but to a toolkit that is `off_path`.
+    /// A program that links the library for `need`. It has no run path, but a build script's or to a toolkit that is
+    /// `off_path`.
     pub(super) fn with_need(survey: &Survey, need: &Need) -> Program {
-        let (host, library) = (&survey.host, need.loaded_library());
+        if let Some(program) = Program::of_script(survey, need) {
+            return program;
+        }
+        let library = need.loaded_library();
         let is_toolkit = need.library.is_none() && need.stack != Stack::OpenCl;
         let runtime = is_toolkit.then(|| copy_for(survey, need, need.linked_library())).flatten();
         let off_path = runtime.clone().filter(|copy| is_off_path(survey, need, copy));
@@ -57,9 +61,38 @@ impl Program {
         let opened = survey.crates().iter().find_map(|(_, demands)| demands.icd_loader.clone());
         let soname = opened.filter(|_| library == OPENCL).map(OsString::from).or(soname);
         let needed = vec![soname.unwrap_or_else(|| library.link_file().into())];
-        let elf = Elf::imagined_program(host.arch(), Dynamic { needed, rpath, ..Dynamic::default() });
+        Program {
+            runtime,
+            off_path,
+            ..Program::imagined(survey, need, Dynamic { needed, rpath, ..Dynamic::default() })
+        }
+    }
+
+    /// A program of a Cargo project, as the build script that meets `need` has it linked.
+    fn of_script(survey: &Survey, need: &Need) -> Option<Program> {
+        let (cargo, library) = (survey.request.cargo.as_ref()?, need.linked_library());
+        // A driver is linked by any copy or stub, and loaded from the system.
+        let scripted = cargo.script_for(need).filter(|_| !library.is_driver)?;
+        let linked = scripted.foresee(&survey.host, &cargo.rustc.target)?;
+        let (elf, install) = (survey.host.elf(&linked.file).ok()?, survey.inventory().owner(&linked.file).cloned());
+        let copy = LibraryCopy { path: linked.file, elf, install };
+
+        let mut dynamic = Dynamic::default();
+        dynamic.needed.extend(soname_of(&copy).filter(|_| !linked.is_static || !scripted.is_only_scripted));
+        dynamic
+            .needed
+            .extend(need.loaded_library().soname.filter(|_| need.loaded_library() != library).map(Into::into));
+        if scripted.without_run_path.is_empty() && !linked.run_path.is_empty() {
+            *(if linked.is_inherited { &mut dynamic.rpath } else { &mut dynamic.runpath }) =
+                Some(join(linked.run_path));
+        }
+        Some(Program { runtime: (library == CUDART).then_some(copy), ..Program::imagined(survey, need, dynamic) })
+    }
+
+    fn imagined(survey: &Survey, need: &Need, dynamic: Dynamic) -> Program {
+        let elf = Elf::imagined_program(survey.host.arch(), dynamic);
         let process = survey.loaders.start(Path::new(ANY_PROGRAM), Arc::new(elf));
-        Program { runtime, off_path, ..Program::new(host, process, vec![need.clone()], false) }
+        Program::new(&survey.host, process, vec![need.clone()], false)
     }
 
     /// A real file. It states a need for each known library that it links itself, and implies one for the others.

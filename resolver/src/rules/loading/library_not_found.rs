@@ -1,8 +1,12 @@
 //! `library-not-found`
 
+use std::ffi::OsStr;
+
 use crate::rules::finding::Cause;
 use crate::rules::{Finding, Fix, Judge, Program, Rule, Survey, Symptom, fixes, symptom};
+use crate::sdk::catalog::Library;
 use crate::search::dynamic::Lookup;
+use crate::text::list;
 
 pub(super) const RULE: Rule = Rule {
     code: "library-not-found",
@@ -22,6 +26,14 @@ fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
         with_whereabouts(survey, program, Finding::error(message), lookup)
     };
     program.process.startup.missing().map(finding).collect()
+}
+
+/// The packages that this program stands for, if a dependency's script links its library and they get no run path.
+fn without_run_path(survey: &Survey, program: &Program, name: &OsStr) -> Option<String> {
+    let library = Library::of_file(name).filter(|library| !program.is_real && !library.is_driver)?;
+    let need = program.needs.iter().find(|need| need.linked_library() == library)?;
+    let packages = &survey.request.cargo.as_ref()?.script_for(need)?.without_run_path;
+    (!packages.is_empty()).then(|| list(packages.iter().map(|name| format!("`{name}`"))))
 }
 
 /// Adds to a finding where a missing library was looked for, where it is, and how to let the loader find it.
@@ -47,12 +59,15 @@ pub(in crate::rules) fn with_whereabouts(
     let best = sibling.as_deref().or(copies.iter().find(is_beside).or(copies.first()).map(|copy| copy.path.as_path()));
     let fix = best.filter(|_| is_searched).and_then(fixes::expose_file);
     let from_package = || fixes::install_library(host, name).filter(|_| is_searched);
+    let packages = without_run_path(survey, program, name).filter(|_| best.is_some());
     finding
+        .with_evidence(packages.iter().map(|it| format!("a build script's run path serves its own package, not {it}")))
         .with_evidence(fixes::searched(host, &lookup.trace))
         .with_evidence(sibling.iter().map(|path| format!("a copy is {}", path.display())))
         .with_evidence(fixes::copies_are_in(&copies))
         .with_fixes([fix.or_else(from_package).unwrap_or_else(|| {
             Fix::advice(format!("install {}, or put its directory in LD_LIBRARY_PATH", name.display()))
         })])
+        .with_fixes(packages.map(|it| Fix::advice(format!("add that run path in a build script of {it}"))))
         .caused_by(Cause::Missing(name.clone()))
 }
