@@ -10,6 +10,13 @@ use oclenv::text::quote;
 use crate::options::Stage;
 use crate::project::Selection;
 
+#[cfg(all(feature = "installer", target_os = "linux"))]
+pub use crate::install::offer_install;
+
+/// This build has no installer to offer.
+#[cfg(not(all(feature = "installer", target_os = "linux")))]
+pub fn offer_install(_: &oclenv::rules::Survey, _: &mut oclenv::Report) {}
+
 /// The command that repairs this shell for the same question.
 pub fn env_command(
     needs: &[Need],

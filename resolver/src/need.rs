@@ -9,7 +9,7 @@ use crate::sdk::catalog::{self, Library, Stack};
 use crate::{Level, Version};
 
 /// A stack or one library, with an optional version: `opencl@2.0`, `cudart`, `cuda@>=11.8,<13`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Need {
     /// The stack that it belongs to.
     pub stack: Stack,
@@ -49,6 +49,11 @@ impl Need {
     /// The same need, asked for.
     pub fn stated(self) -> Need {
         Need { stated: true, ..self }
+    }
+
+    /// The same stack or library at these versions, which are written as after `@`.
+    pub(crate) fn at(&self, versions: impl fmt::Display) -> Option<Need> {
+        format!("{}@{versions}", self.name()).parse().ok()
     }
 
     /// Every name that a need can have.

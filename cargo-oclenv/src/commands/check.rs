@@ -46,8 +46,7 @@ pub fn run(args: Args) -> Result<Status> {
         false => (survey.judge(), None),
     };
     oclenv::resolve::offer_repair(survey, &mut report, &repair);
-    #[cfg(all(feature = "installer", target_os = "linux"))]
-    crate::install::offer_install(survey, &mut report);
+    crate::offer::offer_install(survey, &mut report);
     project.iter().for_each(|project| project.locate(&mut report));
     let policy = project.as_ref().map(|project| project.policy.clone()).unwrap_or_default();
     policy.overridden_by(&args.policy).apply(&mut report);

@@ -4,10 +4,12 @@ use std::ffi::OsString;
 
 use anyhow::{Context, Result, anyhow};
 use oclenv::formats::compiler_line::shell_line;
-use oclenv::rules::{Change, LinkReport};
+use oclenv::rules::{Change, LinkReport, Survey};
+use oclenv::{Request, Stages};
 use serde_json::{Value, json};
 
 use super::Status;
+use crate::offer::offer_install;
 use crate::options::Format;
 use crate::output::{self, BAD, FAINT, GOOD, Page, findings, lossy};
 
@@ -26,7 +28,8 @@ pub fn run(args: Args) -> Result<Status> {
     #[cfg(unix)]
     scratch.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
     let scratch = scratch.prefix("oclenv-link").tempdir().context("cannot make a temporary directory; set TMPDIR")?;
-    let verdict = oclenv::rules::link(&host, &args.command, scratch.path()).map_err(|cause| anyhow!(cause))?;
+    let mut verdict = oclenv::rules::link(&host, &args.command, scratch.path()).map_err(|cause| anyhow!(cause))?;
+    offer_install(&Survey::new(&host, &Request { stages: Stages::Build, ..Request::default() }), &mut verdict.report);
     verdict.views.iter().try_for_each(|view| view.create(&host))?;
     let line = verdict.command.as_deref().map(shell_line);
     match args.format {

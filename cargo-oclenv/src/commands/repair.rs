@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 use oclenv::resolve::{self, Resolution, Unmet, ViewError};
+use oclenv::rules::Survey;
 use oclenv::text::list;
 use oclenv::{Host, Need, Request, Severity, Stages};
 
+use crate::offer::offer_install;
 use crate::output::{BAD, DOUBTFUL, GOOD, PLAIN, Page, findings};
 
 /// The resolution, or `None` if a need cannot be met.
@@ -28,7 +30,11 @@ pub fn resolve(host: &Host, request: &Request, required: Option<Stages>) -> Resu
     for unmet in &resolution.unmet {
         let needs = list(unmet.needs.iter().map(Need::to_string));
         if is_fatal(unmet) {
-            findings::write(&mut page, &unmet.report.findings);
+            let asked =
+                Request { needs: unmet.needs.clone(), stages: required.unwrap_or(request.stages), ..request.clone() };
+            let mut report = unmet.report.clone();
+            offer_install(&Survey::new(host, &asked), &mut report);
+            findings::write(&mut page, &report.findings);
             page.put(BAD, "error").line(format_args!(": nothing on this machine meets {needs}"));
             for loser in &unmet.losers {
                 page.line(format_args!("  {}: {}", loser.name, loser.reasons.join("; ")));

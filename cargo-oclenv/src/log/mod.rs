@@ -13,7 +13,7 @@ use oclenv::{Finding, Host, Need, Request, Stages};
 pub use clues::Clues;
 pub use scan::{Sighting, Sightings, scan};
 
-use crate::offer::env_command;
+use crate::offer::{env_command, offer_install};
 use crate::options::Stage;
 use crate::project::{Project, Selection};
 
@@ -57,6 +57,7 @@ pub fn diagnose<'a>(
                 oclenv::resolve::offer_repair(&survey, &mut report, &command);
             }
         }
+        offer_install(&survey, &mut report);
         report
     };
     // A library that is missing at both stages is reported as one that does not load, which explains no link error.

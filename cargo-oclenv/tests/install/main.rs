@@ -4,6 +4,7 @@
 mod archives;
 mod crashes;
 mod network;
+mod offers;
 mod package;
 mod plans;
 mod prefixes;

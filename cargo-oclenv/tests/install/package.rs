@@ -11,14 +11,16 @@ use tar::{EntryType, Header};
 pub static PLACEHOLDER: LazyLock<String> = LazyLock::new(|| format!("/build/{}", "placehold_".repeat(20)));
 
 /// A library whose `zeInit` returns the text `PREFIX/share`.
-static LIBRARY: LazyLock<Vec<u8>> = LazyLock::new(|| {
+static LIBRARY: LazyLock<Vec<u8>> = LazyLock::new(|| compile("libze_loader.so.1"));
+
+fn compile(soname: &str) -> Vec<u8> {
     let dir = tempfile::tempdir().unwrap();
     let source = format!("const char *zeInit(void) {{ return \"{}/share\"; }}\n", *PLACEHOLDER);
     std::fs::write(dir.path().join("a.c"), source).unwrap();
-    let args = ["-shared", "-fPIC", "-Wl,-soname,libze_loader.so.1", "a.c"];
+    let args = ["-shared", "-fPIC", &format!("-Wl,-soname,{soname}"), "a.c"];
     assert!(Command::new("cc").args(args).current_dir(&dir).status().unwrap().success());
     std::fs::read(dir.path().join("a.out")).unwrap()
-});
+}
 
 #[derive(Clone)]
 pub struct Package {
@@ -58,6 +60,10 @@ impl Package {
     pub fn with(mut self, key: &str, value: Value) -> Package {
         self.record[key] = value;
         self
+    }
+
+    pub fn library(self, soname: &str) -> Package {
+        self.member(&format!("lib/{soname}"), EntryType::Regular, compile(soname))
     }
 
     pub fn file(self, name: &str, text: &str) -> Package {

@@ -105,7 +105,21 @@ impl Crate {
     }
 }
 
+impl Steering {
+    /// The stack whose toolkit is meant.
+    pub(crate) fn stack(self) -> Stack {
+        let (Steering::Root(stack, _) | Steering::Programs(stack)) = self;
+        stack
+    }
+}
+
 impl Demands {
+    /// The need for a library that the crate uses: of the major release that its bindings are for, if that is known.
+    pub(crate) fn need_of(&self, library: &'static Library) -> Need {
+        let (need, choice) = (Need::library(library), self.cuda_choice.as_ref().filter(|_| library.has_cuda_release()));
+        choice.and_then(|choice| need.at(choice.release.as_ref()?.major())).unwrap_or(need)
+    }
+
     /// Whether the crate does without a GPU stack, as some do until a feature is enabled.
     pub fn is_empty(&self) -> bool {
         self.all_needs().is_empty() && self.lookups.is_empty() && self.cuda_choice.is_none()
@@ -131,7 +145,7 @@ impl Demands {
 }
 
 /// The library behind an `-l` name, if a need can name it.
-fn library_linked_as(name: &str) -> Option<&'static Library> {
+pub(crate) fn library_linked_as(name: &str) -> Option<&'static Library> {
     Library::of_file(format!("lib{name}.so").as_ref())
 }
 

@@ -5,6 +5,8 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::Fix;
+use crate::Need;
+use crate::sdk::catalog::Stack;
 
 /// How a finding bears on what was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,6 +36,7 @@ pub struct Finding {
     pub subject: Option<Subject>,
     /// The line that asked for that, for whoever read the request from a file to fill in.
     pub location: Option<Location>,
+    pub(super) shortages: Vec<Shortage>,
     pub(super) cause: Option<Cause>,
     pub(super) drivers: DriverImpact,
 }
@@ -56,6 +59,28 @@ pub struct Location {
     pub path: PathBuf,
     /// The line, counting from 1.
     pub line: usize,
+}
+
+/// Something that would cure a finding if it were installed. Whether a copy already is, is for an installer to say.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shortage {
+    /// What to install.
+    pub need: Need,
+    /// The part of that which matters.
+    pub part: Part,
+}
+
+/// A part of what is installed for a need.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// Its library, and for OpenCL a driver.
+    Libraries,
+    /// Its headers and its compiler too.
+    Toolkit,
+    /// An OpenCL driver for the processor, even beside drivers that load.
+    CpuDriver,
+    /// Intel's OpenCL driver for the processor, which is the one that SYCL can use.
+    IntelCpuDriver,
 }
 
 /// What findings have in common when the later ones are only consequences of the first.
@@ -91,6 +116,7 @@ impl Finding {
             fixes,
             subject: None,
             location: None,
+            shortages: Vec::new(),
             cause: None,
             drivers: DriverImpact::None,
         }
@@ -121,6 +147,19 @@ impl Finding {
     pub(super) fn with_fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Finding {
         self.fixes.extend(fixes);
         self
+    }
+
+    /// Says that this part of each of these needs would cure it.
+    pub(super) fn short_of(mut self, part: Part, needs: impl IntoIterator<Item = Need>) -> Finding {
+        self.shortages.extend(needs.into_iter().map(|need| Shortage { need, part }));
+        self
+    }
+
+    /// What would cure it if it were installed. Any driver does, where the last one does not load.
+    pub fn shortages(&self) -> Vec<Shortage> {
+        let is_last_driver = self.drivers == DriverImpact::Loses(None) && self.severity == Severity::Error;
+        let driver = is_last_driver.then(|| Shortage { need: Need::stack(Stack::OpenCl), part: Part::Libraries });
+        self.shortages.iter().cloned().chain(driver).collect()
     }
 
     pub(super) fn caused_by(self, cause: Cause) -> Finding {

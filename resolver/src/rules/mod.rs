@@ -30,7 +30,7 @@ use std::path::Path;
 pub use build::Build;
 pub(crate) use container::of_image;
 pub(crate) use devices::{RUNTIME_COMPILERS, device_nodes};
-pub use finding::{Finding, Location, Severity, Subject};
+pub use finding::{Finding, Location, Part, Severity, Shortage, Subject};
 pub use fix::Fix;
 pub(crate) use fix::Remedy;
 pub use fixes::install as install_package;

@@ -170,6 +170,16 @@ impl Program {
         &self.process.objects[object].elf
     }
 
+    /// The need whose library would serve it under this name. None does for another architecture or for musl.
+    pub(super) fn need_for(&self, host: &Host, name: &OsStr) -> Option<Need> {
+        let loader = &self.process.loader;
+        let library =
+            Library::of_file(name).filter(|it| !it.is_driver && loader.arch == host.arch() && !loader.is_musl())?;
+        let own =
+            self.needs.iter().find(|need| need.linked_library() == library && (!self.is_real || library == OPENCL));
+        own.map(|need| need.clone().stated()).or_else(|| Need::of_soname(name))
+    }
+
     /// The installed copies of a library that this program could load.
     pub fn copies(&self, survey: &Survey, name: &OsStr) -> Vec<LibraryCopy> {
         Path::new(name).file_name().map_or(Vec::new(), |name| survey.inventory().copies(name, self.process.loader.arch))

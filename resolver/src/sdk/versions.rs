@@ -1,5 +1,6 @@
 //! The version of one copy of a library, as a need means it. Links are resolved first.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use super::Inventory;
@@ -105,6 +106,22 @@ impl Inventory {
         let says_more =
             |full: &Version| in_name.as_ref().is_none_or(|name| name.precision() == 1 && name.major() == full.major());
         in_header.filter(says_more).or(in_name)
+    }
+}
+
+impl Need {
+    /// The need that only copies with this soname meet, if a soname tells that much of the library.
+    pub(crate) fn of_soname(soname: &OsStr) -> Option<Need> {
+        let library = Library::of_file(soname)?;
+        let (need, number) = (Need::library(library), after_so(soname.as_ref())?.major());
+        match (library.name, &releases::majors_with_soname(library.link_name, number)[..]) {
+            _ if library.soname.is_some_and(|own| own == soname) => Some(need),
+            // It has been `libcurand.so.10` since CUDA 10.1.
+            ("curand", _) => (number == 10).then_some(need),
+            (_, [major]) => need.at(major),
+            (_, [first, .., last]) => need.at(format_args!(">={first},<={last}")),
+            _ => need.at(number).filter(|_| library.is_named_by_version()),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! `headers-newer-than-loader`
 
-use crate::rules::{Build, Finding, Fix, Judge, Rule, Survey, fixes, symptom};
+use crate::rules::{Build, Finding, Fix, Judge, Part, Rule, Survey, fixes, symptom};
 use crate::sdk::packages;
 use crate::search::Source;
 use crate::search::level::{self, TARGET_MACRO};
@@ -61,6 +61,7 @@ fn judge(survey: &Survey, build: &Build) -> Vec<Finding> {
             }))
             .with_evidence(agreed.map(|level| format!("the highest level on which both agree is {level}")))
             .with_evidence(newer.iter().map(|copy| format!("a newer loader is {copy}")))
+            .short_of(Part::Libraries, build.need.at(wanted))
             .with_fixes(lower_target)
             .with_fixes([fixes::newer_loader(host, &packages::LOADER_DEV, wanted, is_packaged)]);
     vec![finding]

@@ -1,6 +1,6 @@
 //! `headers-not-found`
 
-use crate::rules::{Build, Finding, Judge, Rule, Survey, fixes, symptom};
+use crate::rules::{Build, Finding, Judge, Part, Rule, Survey, fixes, symptom};
 use crate::sdk::catalog::OPENCL;
 use crate::sdk::packages;
 
@@ -27,6 +27,7 @@ fn judge(survey: &Survey, build: &Build) -> Vec<Finding> {
     let finding = Finding::note(format!("the compiler finds no {header}, which C code needs"))
         .with_evidence(trace.fatal().map(|fatal| fatal.to_string()))
         .with_evidence(elsewhere.iter().map(|dir| format!("a copy is {}", dir.join(header).display())))
+        .short_of(Part::Toolkit, (elsewhere.is_none() && trace.fatal().is_none()).then(|| build.need.clone()))
         .with_fixes(elsewhere.iter().map(|dir| fixes::prepend("CPATH", dir)))
         .with_fixes((build.library == OPENCL).then(|| fixes::install(&survey.host, &packages::HEADERS)));
     vec![finding]

@@ -7,7 +7,7 @@ use crate::Host;
 use crate::formats::icd_loader::{IcdLoader, LoaderKind};
 use crate::rules::finding::Cause;
 use crate::rules::multiarch::install_for;
-use crate::rules::{Build, Finding, Fix, Judge, Rule, Survey, fixes, symptom};
+use crate::rules::{Build, Finding, Fix, Judge, Part, Rule, Survey, fixes, symptom};
 use crate::sdk::catalog::OPENCL;
 use crate::sdk::{LibraryCopy, packages};
 use crate::search::Trace;
@@ -95,7 +95,8 @@ fn no_link_name(survey: &Survey, build: &Build, trace: &Trace) -> Finding {
     .with_evidence(holders)
     .with_evidence(nameless.iter().map(|copy| format!("{copy} is installed without that link name")))
     .with_evidence(fixes::copies_are_in(&linkable))
-    .with_evidence(fixes::searched(host, trace));
+    .with_evidence(fixes::searched(host, trace))
+    .short_of(Part::Libraries, (!is_foreign).then(|| build.need.clone()));
     finding.with_fixes(repairs).caused_by(Cause::Missing(link_file.into()))
 }
 

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::crates::{Crate, Demands, Steering};
-use crate::rules::{Finding, Fix, Judge, Rule, Survey, fixes, symptom};
+use crate::crates::{Crate, Demands, Steering, library_linked_as};
+use crate::rules::{Finding, Fix, Judge, Part, Rule, Survey, fixes, symptom};
 use crate::text::{distinct, list};
 
 pub(super) const RULE: Rule = Rule {
@@ -59,6 +59,10 @@ fn judge(survey: &Survey, it: &Crate, demands: &Demands) -> Vec<Finding> {
         })
         .with_evidence(searches.iter().filter_map(|search| Some(search.trace.fatal()?.to_string())))
         .with_evidence(homes.iter().flatten().map(|dir| format!("a copy is in {}", dir.display())))
+        .short_of(
+            Part::Libraries,
+            missing.iter().filter_map(|name| library_linked_as(name)).map(|it| demands.need_of(it)),
+        )
         .with_evidence(nameless.map(|copy| format!("{copy} is installed without its link name")))
         .with_fixes([steered
             .or_else(listed)

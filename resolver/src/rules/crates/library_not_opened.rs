@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use crate::crates::{Crate, Demands, Opened};
-use crate::rules::{Finding, Fix, Judge, Rule, Severity, Survey, fixes, symptom};
+use crate::rules::{Finding, Fix, Judge, Part, Rule, Severity, Survey, fixes, symptom};
 use crate::sdk::nvidia::driver;
 use crate::search::Attempt;
 use crate::search::dynamic::Process;
@@ -29,7 +29,9 @@ fn judge(survey: &Survey, it: &Crate, demands: &Demands) -> Vec<Finding> {
         let finding = match opened.candidates.iter().find_map(|name| open(survey, name)) {
             Some(winner) if driver::is_stub(&survey.host, &winner.path) => stub(survey, it, &winner),
             // A missing driver is reported for the crate's need of it.
-            None if !opened.library.is_driver => not_found(survey, it, opened),
+            None if !opened.library.is_driver => {
+                not_found(survey, it, opened).short_of(Part::Libraries, [demands.need_of(opened.library)])
+            }
             _ => return None,
         };
         Some(Finding { severity, ..finding })

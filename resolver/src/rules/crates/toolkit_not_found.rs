@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::Need;
 use crate::crates::{Crate, Demands, Lookup, Steering};
-use crate::rules::{Finding, Fix, Judge, Rule, Survey, Symptom, fixes};
+use crate::rules::{Finding, Fix, Judge, Part, Rule, Survey, Symptom, fixes};
 use crate::text::list;
 
 pub(super) const RULE: Rule = Rule {
@@ -36,6 +37,7 @@ fn judge(survey: &Survey, it: &Crate, demands: &Demands) -> Vec<Finding> {
         };
         Finding::error(format!("the build script of {it} finds no {}", lookup.what))
             .because(format!("it looks in {}", list(lookup.places.clone())))
+            .short_of(Part::Toolkit, root.is_none().then(|| Need::stack(lookup.steering.stack())))
             .with_evidence(root.map(|root| format!("it would accept {}", root.display())))
             .with_fixes([fix])
     };
@@ -44,8 +46,7 @@ fn judge(survey: &Survey, it: &Crate, demands: &Demands) -> Vec<Finding> {
 
 /// Where headers are only below `targets`, that directory can pass for the root.
 fn acceptable_root(survey: &Survey, lookup: &Lookup) -> Option<PathBuf> {
-    let (Steering::Root(stack, _) | Steering::Programs(stack)) = lookup.steering;
-    let mut roots = survey.inventory().of_stack(stack).flat_map(|install| {
+    let mut roots = survey.inventory().of_stack(lookup.steering.stack()).flat_map(|install| {
         let targets = install.include_dirs().into_iter().filter_map(|dir| dir.parent().map(Path::to_owned));
         [install.root.clone()].into_iter().chain(targets)
     });

@@ -1,7 +1,8 @@
 //! `gpu-without-driver`
 
 use super::Runtime;
-use crate::rules::{Finding, Fix, Judge, Program, Rule, Severity, Survey, fixes, symptom};
+use crate::Need;
+use crate::rules::{Finding, Fix, Judge, Part, Program, Rule, Severity, Survey, fixes, symptom};
 use crate::sdk::catalog::{KnownDriver, OPENCL, Stack};
 use crate::sdk::gpus::{Gpu, Vendor};
 use crate::sdk::packages;
@@ -50,6 +51,7 @@ fn judge(survey: &Survey, program: &Program, icd: &IcdSearch) -> Vec<Finding> {
     let names = list(gpus.iter().map(|gpu| format!("the {gpu}")));
     let finding = Finding::new(severity, format!("no OpenCL driver is installed for {names}"))
         .with_evidence(idle.map(|runtime| format!("{} loads, but there is no GPU for it", runtime.name)))
+        .short_of(Part::Libraries, (!has_device).then(|| Need::stack(Stack::OpenCl)))
         .with_fixes(installs(survey, gpus));
     vec![finding]
 }

@@ -1,10 +1,11 @@
 //! `sycl-no-device`
 
 use super::sycl_gpu_unreached::{dead_end, with_way_to};
+use crate::Need;
 use crate::rules::devices::Runtime;
 use crate::rules::finding::DriverImpact;
-use crate::rules::{Finding, Fix, Judge, Program, Rule, Severity, Survey, symptom};
-use crate::sdk::catalog::SYCL;
+use crate::rules::{Finding, Fix, Judge, Part, Program, Rule, Severity, Survey, symptom};
+use crate::sdk::catalog::{SYCL, Stack};
 use crate::sdk::sycl::Backend;
 use crate::text::{distinct, list};
 
@@ -37,9 +38,12 @@ fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
             finding.with_fixes([Fix::advice("put the runtime's adapters beside it: they come in the same package")])
         }
         Some(route) if route.load.opened().is_none() => dead_end(survey, program, finding, "OpenCL", &route.load),
-        Some(_) => finding.because("no CPU runtime for OpenCL is registered").with_fixes([Fix::advice(
-            "install Intel's CPU runtime, which conda-forge and PyPI have as `intel-opencl-rt`",
-        )]),
+        Some(_) => finding
+            .because("no CPU runtime for OpenCL is registered")
+            .short_of(Part::IntelCpuDriver, [Need::stack(Stack::OpenCl)])
+            .with_fixes([Fix::advice(
+                "install Intel's CPU runtime, which conda-forge and PyPI have as `intel-opencl-rt`",
+            )]),
     };
     for gpu in distinct(survey.gpus(), |gpu| gpu.vendor) {
         finding = with_way_to(survey, program, finding, gpu);

@@ -4,8 +4,9 @@ use super::call::Gap;
 use super::library_not_found::LINK_DYNAMICALLY;
 use super::link::spell;
 use super::{Flaw, Link};
+use crate::Need;
 use crate::formats::compiler_line::Role;
-use crate::rules::{Finding, Judge, Rule, Survey, symptom};
+use crate::rules::{Finding, Judge, Part, Rule, Survey, symptom};
 use crate::sdk::catalog::{CUDA_DRIVER, CUDART, Library};
 
 pub(super) const RULE: Rule = Rule {
@@ -32,12 +33,14 @@ fn judge(survey: &Survey, link: &Link) -> Vec<Flaw> {
             if let Some(reason) = known.and_then(Library::why_only_shared).filter(|_| call.linker.command.is_static) {
                 return Some(Flaw::new(finding.because(reason), [], LINK_DYNAMICALLY));
             }
-            let finding = finding.because("nor does any installed library that could go with it");
-            let install = |library: &Library| match cfg!(feature = "installer-advice") {
-                true => format!("install {}: see `cargo oclenv plan {}`", library.link_file(), library.name),
-                false => format!("install {}", library.link_file()),
-            };
-            return Some(Flaw::new(finding, [], known.map_or(advice.into(), install)));
+            let finding = finding
+                .because("nor does any installed library that could go with it")
+                .short_of(Part::Libraries, known.map(Need::library));
+            return Some(Flaw::new(
+                finding,
+                [],
+                known.map_or(advice.into(), |it| format!("install {}", it.link_file())),
+            ));
         };
         let is_mistaken = provider.name == CUDART.link_name
             && link.line.position(&Role::Library(CUDA_DRIVER.link_name.into())).is_some();

@@ -7,9 +7,10 @@ use super::call::LinkerCall;
 use super::link::attached;
 use super::providers::{Places, link_name};
 use super::{Flaw, Link};
+use crate::Need;
 use crate::formats::compiler_line::for_linker;
-use crate::rules::{Finding, Judge, Rule, Survey, fixes, symptom};
-use crate::sdk::catalog::LIBRARIES;
+use crate::rules::{Finding, Judge, Part, Rule, Survey, fixes, symptom};
+use crate::sdk::catalog::{LIBRARIES, Library};
 use crate::search::linker::NamedInput;
 use crate::text::{distinct, os};
 
@@ -37,6 +38,8 @@ fn judge(survey: &Survey, link: &Link) -> Vec<Flaw> {
         {
             return flaw;
         }
+        let known =
+            Library::of_file(&trace.name).filter(|_| copies.is_empty() && call.linker.command.arch == host.arch());
         let message = match trace.fatal() {
             Some(fatal) => format!("-l{} fails: {fatal}", name.display()),
             None => {
@@ -45,7 +48,8 @@ fn judge(survey: &Survey, link: &Link) -> Vec<Flaw> {
         };
         let finding = Finding::error(message)
             .with_evidence(copies.iter().map(|path| format!("{} is installed", path.display())))
-            .with_evidence(fixes::searched(host, trace));
+            .with_evidence(fixes::searched(host, trace))
+            .short_of(Part::Libraries, known.map(Need::library));
         let remedies = copies.first().into_iter().flat_map(|path| {
             let search = name.to_str().and_then(|name| call.search_option(host, name, path));
             let spellings = [call.words_for(host, path), vec![host.absolute(path).into()]];

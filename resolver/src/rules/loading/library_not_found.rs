@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 
 use crate::rules::finding::Cause;
-use crate::rules::{Finding, Fix, Judge, Program, Rule, Survey, Symptom, fixes, symptom};
+use crate::rules::{Finding, Fix, Judge, Part, Program, Rule, Survey, Symptom, fixes, symptom};
 use crate::sdk::catalog::Library;
 use crate::search::dynamic::Lookup;
 use crate::text::list;
@@ -23,7 +23,9 @@ fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
     let finding = |lookup: &Lookup| {
         let message =
             format!("{} needs {}, which is not found", program.name(lookup.requester), lookup.trace.name.display());
-        with_whereabouts(survey, program, Finding::error(message), lookup)
+        let finding =
+            Finding::error(message).short_of(Part::Libraries, program.need_for(&survey.host, &lookup.trace.name));
+        with_whereabouts(survey, program, finding, lookup)
     };
     program.process.startup.missing().map(finding).collect()
 }

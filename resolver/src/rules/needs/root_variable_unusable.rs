@@ -1,7 +1,7 @@
 //! `root-variable-unusable`
 
 use crate::rules::finding::Cause;
-use crate::rules::{Build, Finding, Fix, Judge, Rule, Severity, Survey, Symptom, fixes, symptom};
+use crate::rules::{Build, Finding, Fix, Judge, Part, Rule, Severity, Survey, Symptom, fixes, symptom};
 use crate::sdk::{Role, RootVariable};
 
 pub(super) const RULE: Rule = Rule {
@@ -41,6 +41,7 @@ fn judge(survey: &Survey, build: &Build) -> Vec<Finding> {
         };
         let finding = Finding::new(severity, format!("{name} is {}, which {flaw}", path.display()))
             .with_evidence(toolkits.iter().map(|toolkit| format!("{toolkit} is in {}", toolkit.root.display())))
+            .short_of(Part::Libraries, steers_build.then(|| build.need.clone()))
             .with_fixes([fix]);
         if steers_build { finding.caused_by(Cause::Missing(build.library.link_file().into())) } else { finding }
     };

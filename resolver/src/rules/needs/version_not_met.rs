@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::Need;
 use crate::rules::finding::Cause;
-use crate::rules::{Build, Finding, Fix, Judge, Program, Rule, Survey, fixes, symptom};
+use crate::rules::{Build, Finding, Fix, Judge, Part, Program, Rule, Survey, fixes, symptom};
 use crate::sdk::LibraryCopy;
 use crate::sdk::catalog::{CUDA_DRIVER, Library};
 
@@ -73,6 +73,7 @@ fn unmet(
     let copies = inventory.copies_for(need, library);
     let finding = Finding::error(format!("{need} is needed, but {}, which {verb}, {has}", path.display()))
         .with_evidence(copies.iter().map(|copy| format!("{copy} would meet it")))
+        .short_of(Part::Libraries, (!library.is_driver).then(|| need.clone()))
         .caused_by(Cause::WrongCopy(survey.host.real_path(path)));
     Some((finding, copies))
 }

@@ -2,8 +2,8 @@
 
 use super::subjects::{error_if, requires_cuda, runtime, upgrade_driver, wrong_copy};
 use crate::formats::fatbin::Code;
-use crate::rules::{Finding, Fix, Judge, Program, Rule, Survey, symptom};
-use crate::sdk::catalog::CUDART;
+use crate::rules::{Finding, Fix, Judge, Part, Program, Rule, Survey, symptom};
+use crate::sdk::catalog::{CUDART, Stack};
 use crate::sdk::nvidia::releases::{self, Release};
 use crate::search::dynamic::Process;
 use crate::{Need, Version};
@@ -29,10 +29,12 @@ fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
         let message = format!("CUDA {release} needs driver {least} or later, but the driver is {version}");
         let newest = releases::run_by(version).map(|release| release.major()).max();
         let older = newest.map(|major| Fix::advice(format!("build and run with CUDA {major}, which this driver runs")));
+        let older_toolkit = program.need(Stack::Cuda).filter(|_| !program.is_real).and_then(|need| need.at(newest?));
         let finding = Finding::new(error_if(requires_cuda(program)), message)
             .because(format!("{} is of CUDA {release}", path.display()))
             .because(format!("the driver is {}", loaded.path.display()))
             .with_evidence(runtimes_for(survey, version))
+            .short_of(Part::Libraries, older_toolkit)
             .because("programs will see: the runtime returns 35");
         Some(finding.with_fixes(older).with_fixes([upgrade_driver(&least)]).caused_by(wrong_copy(survey, &loaded.path)))
     };

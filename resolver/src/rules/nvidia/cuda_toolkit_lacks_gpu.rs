@@ -1,7 +1,7 @@
 //! `cuda-toolkit-lacks-gpu`
 
 use super::subjects::{error_if, gpus};
-use crate::rules::{Build, Finding, Fix, Judge, Rule, Survey, Symptom, fixes, symptom};
+use crate::rules::{Build, Finding, Fix, Judge, Part, Rule, Survey, Symptom, fixes, symptom};
 use crate::sdk::catalog::Stack;
 use crate::sdk::nvidia::capability::Capability;
 use crate::sdk::nvidia::releases::{RELEASES, Release};
@@ -38,12 +38,12 @@ fn judge(survey: &Survey, build: &Build) -> Vec<Finding> {
             false => return None,
         };
         let finding = finding.because(format!("{gpu} is {sm}")).because(format!("{} is linked", path.display()));
-        Some(finding.with_fixes(other_toolkit(survey, build, sm)))
+        Some(with_other_toolkit(survey, build, finding, sm))
     });
     findings.collect()
 }
 
-fn other_toolkit(survey: &Survey, build: &Build, gpu: Capability) -> Option<Fix> {
+fn with_other_toolkit(survey: &Survey, build: &Build, finding: Finding, gpu: Capability) -> Finding {
     let supports = |release: &&Release| (release.oldest_sm..=release.newest_sm).contains(&gpu.0);
     let inventory = survey.inventory();
     let installed = inventory.of_stack(Stack::Cuda).find(|toolkit| {
@@ -51,9 +51,12 @@ fn other_toolkit(survey: &Survey, build: &Build, gpu: Capability) -> Option<Fix>
         library.is_some_and(|path| inventory.meets(&build.need, build.library, &path))
             && toolkit.version().and_then(Release::of).filter(supports).is_some()
     });
-    let (first, last) = (RELEASES.iter().find(supports)?.version(), RELEASES.iter().rfind(supports)?.version());
-    Some(match installed {
-        Some(toolkit) => fixes::choose_toolkit(survey, toolkit),
-        None => Fix::advice(format!("build with a CUDA release from {first} to {last}")),
-    })
+    let mut suitable = RELEASES.iter().filter(supports).map(Release::version);
+    let (Some(first), Some(last)) = (suitable.clone().next(), suitable.next_back()) else { return finding };
+    match installed {
+        Some(toolkit) => finding.with_fixes([fixes::choose_toolkit(survey, toolkit)]),
+        None => finding
+            .short_of(Part::Libraries, build.need.at(format_args!(">={first},<={last}")))
+            .with_fixes([Fix::advice(format!("build with a CUDA release from {first} to {last}"))]),
+    }
 }

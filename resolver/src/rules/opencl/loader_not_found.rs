@@ -2,7 +2,7 @@
 
 use crate::rules::loading::with_whereabouts;
 use crate::rules::multiarch::install_for;
-use crate::rules::{Finding, Judge, Program, Rule, Survey, Symptom, symptom};
+use crate::rules::{Finding, Judge, Part, Program, Rule, Survey, Symptom, symptom};
 use crate::sdk::catalog::OPENCL;
 use crate::sdk::packages;
 
@@ -19,6 +19,7 @@ it. Any loader serves any vendor's driver, so a copy from a toolkit will do.",
 fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
     let Some(lookup) = program.lookup(OPENCL).filter(|lookup| lookup.object.is_none()) else { return Vec::new() };
     let finding = Finding::error(format!("there is no OpenCL loader: {} is not found", lookup.trace.name.display()));
+    let finding = finding.short_of(Part::Libraries, program.need_for(&survey.host, &lookup.trace.name));
     let mut finding = with_whereabouts(survey, program, finding, lookup);
     finding.fixes.retain(|fix| fix.command.is_some());
     let arch = program.elf(lookup.requester).arch;

@@ -2,7 +2,7 @@
 
 use crate::rules::finding::Cause;
 use crate::rules::loading::with_better_copy;
-use crate::rules::{Finding, Judge, Program, Rule, Survey, fixes, symptom};
+use crate::rules::{Finding, Judge, Part, Program, Rule, Survey, fixes, symptom};
 use crate::sdk::catalog::{LOADER, Stack};
 use crate::sdk::packages;
 use crate::search::icd::IcdSearch;
@@ -28,6 +28,7 @@ fn judge(survey: &Survey, program: &Program, icd: &IcdSearch) -> Vec<Finding> {
     let mut finding =
         Finding::error(format!("OpenCL {wanted} is needed, but the loader {} {has}", program.name(icd.object)))
             .because(format!("it lacks the version node OPENCL_{wanted}"))
+            .short_of(Part::Libraries, program.need(Stack::OpenCl).cloned())
             .caused_by(Cause::WrongCopy(survey.host.real_path(program.process.path(icd.object))));
     if let Some(better) =
         program.copies(survey, LOADER.as_ref()).iter().find(|copy| level::of_loader(&copy.elf) >= Some(wanted))

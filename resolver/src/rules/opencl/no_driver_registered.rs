@@ -1,8 +1,9 @@
 //! `no-driver-registered`
 
+use crate::Need;
 use crate::rules::devices::install_drivers;
 use crate::rules::finding::DriverImpact;
-use crate::rules::{Finding, Fix, Judge, Program, Rule, Severity, Survey, fixes, symptom};
+use crate::rules::{Finding, Fix, Judge, Part, Program, Rule, Severity, Survey, fixes, symptom};
 use crate::sdk::catalog::{OPENCL, Stack};
 use crate::search::icd::IcdSearch;
 
@@ -34,6 +35,7 @@ fn judge(survey: &Survey, program: &Program, icd: &IcdSearch) -> Vec<Finding> {
             .with_evidence(registry.chosen_by.map(|name| format!("{name} chooses that directory")))
             .because(super::the_loader(program, icd))
             .because(super::NO_PLATFORMS)
+            .short_of(Part::Libraries, [Need::stack(Stack::OpenCl)])
             .with_fixes(install_drivers(survey).into_iter().map(in_effect));
     vec![Finding { drivers: DriverImpact::Fallback, ..finding }]
 }

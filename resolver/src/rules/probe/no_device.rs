@@ -2,9 +2,10 @@
 
 use super::probed::Run;
 use super::{Api, Probed, failure};
+use crate::Need;
 use crate::rules::finding::DriverImpact;
-use crate::rules::{Finding, Fix, Judge, Rule, Severity, Survey, fixes, symptom};
-use crate::sdk::catalog::{KnownDriver, LEVEL_ZERO};
+use crate::rules::{Finding, Fix, Judge, Part, Rule, Severity, Survey, fixes, symptom};
+use crate::sdk::catalog::{KnownDriver, LEVEL_ZERO, Stack};
 use crate::sdk::packages;
 
 pub(super) const RULE: Rule = Rule {
@@ -50,6 +51,7 @@ fn judge(survey: &Survey, probed: &Probed) -> Vec<Finding> {
     let severity = if is_required { Severity::Error } else { Severity::Note };
     let finding = Finding::new(severity, format!("there is no {} device", api.name()))
         .with_evidence(alone.iter().flat_map(answer).chain(filters))
+        .short_of(Part::CpuDriver, lacks_pocl.then(|| Need::stack(Stack::OpenCl)))
         .with_fixes([fix])
         .with_fixes(lacks_pocl.then(|| fixes::install(&survey.host, &packages::CPU_DRIVER)));
     vec![Finding { drivers: DriverImpact::Fallback, ..finding }]
