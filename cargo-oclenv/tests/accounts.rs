@@ -47,6 +47,25 @@ fn a_service_account_cannot_load_a_private_driver() {
 }
 
 #[test]
+fn for_root_only_a_fix_to_the_systems_files_takes_root() {
+    let system = system("amd_nodes");
+    for (vendors, needs_root) in
+        [("/etc/OpenCL/vendors", true), ("/tmp/project/vendors", false), ("/home/user/vendors", false)]
+    {
+        let report = system.run_as_root(&format!(
+            "mkdir -p {vendors}; echo $ROCM/lib/libamdocl64.so | tee {vendors}/a.icd >{vendors}/b.icd
+            HOME=/root OCL_ICD_VENDORS={vendors} cargo oclenv check opencl --for run --format json"
+        ));
+        let report = report.json();
+        let fixes =
+            report["findings"].as_array().unwrap().iter().flat_map(|finding| finding["fixes"].as_array().unwrap());
+        let mut removals =
+            fixes.filter(|fix| fix["command"].as_str().is_some_and(|command| command.starts_with("rm ")));
+        assert_eq!(removals.next().expect("a fix that removes a repeat")["needs_root"], needs_root, "{vendors}");
+    }
+}
+
+#[test]
 fn a_root_with_an_empty_dev_is_unknown() {
     let system = system(
         "mkdir -p /opt/image/{dev,opt,usr/lib64,$LIB}; cp -a /etc /sys /lib /lib64 /opt/image

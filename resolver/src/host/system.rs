@@ -11,6 +11,9 @@ use crate::formats::ld_conf::{self, Line};
 /// The most files that `ld.so.conf` may bring in, so that includes cannot loop.
 const MAX_CONF_FILES: usize = 1000;
 
+/// Where packages and administrators put files.
+const SYSTEM_TREES: [&str; 9] = ["/etc", "/usr", "/opt", "/lib", "/lib32", "/lib64", "/run", "/var/lib", "/nix"];
+
 #[derive(Default)]
 pub(super) struct Answers {
     native: OnceLock<(Arch, Option<PathBuf>)>,
@@ -78,13 +81,20 @@ impl Host {
     }
 
     /// Whether changing what is in `dir`, or creating it, takes root.
+    ///
+    /// Root may write anywhere, so for root this says whether `dir` is the system's, rather than somebody's own.
     pub fn needs_root(&self, dir: &Path) -> bool {
-        let is_at_home =
-            self.path_variable("HOME").is_some_and(|home| home.parent().is_some() && dir.starts_with(home));
+        let dir = &self.absolute(dir);
+        if self.path_variable("HOME").is_some_and(|home| home.parent().is_some() && dir.starts_with(home)) {
+            return false;
+        }
         let existing = dir.ancestors().find(|dir| self.exists(dir)).unwrap_or(dir);
+        if self.identity().uid == 0 {
+            let is_roots = self.stat(existing).is_ok_and(|stat| stat.uid == 0);
+            return is_roots && SYSTEM_TREES.iter().any(|tree| dir.starts_with(tree));
+        }
         let is_writable = || self.is_live() && self.disk.kernel_allows(existing, super::permissions::WRITE);
-        !is_at_home
-            && (self.identity().uid == 0 || self.disk.tape.answer("writable", existing, is_writable) != Some(true))
+        self.disk.tape.answer("writable", existing, is_writable) != Some(true)
     }
 
     /// Who programs run as.
