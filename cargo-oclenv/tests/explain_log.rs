@@ -27,6 +27,27 @@ fn another_machines_error_gets_its_likely_causes() {
     assert!(output.success() && output.stdout.contains("\n  no-driver-registered "), "{output}");
 }
 
+#[test]
+fn likely_causes_are_of_the_stack_that_the_log_is_about() {
+    let system = system("ocl_icd_dev; pocl; nvidia_driver 575.57.08; installed_toolkit 12.4");
+    let (cuda, opencl) = ("undefined reference to cudaMalloc", "undefined reference to clFinish");
+    let (of_cuda, of_opencl) = ("cuda-toolkits-mixed", "headers-newer-than-loader");
+    for (log, listed, unlisted) in [
+        (cuda, of_cuda, of_opencl),
+        (opencl, of_opencl, of_cuda),
+        ("libcudart.so.9.0: cannot open shared object file", "toolkit-off-load-path", "loader-not-found"),
+        ("libOpenCL.so.1: cannot open shared object file", "loader-not-found", "cuda-driver-not-found"),
+        (r"CUDA error 209\nSegmentation fault", "probe-crashed", "probe-drivers-clash"),
+        ("Segmentation fault", "probe-drivers-clash", of_cuda),
+    ] {
+        let output = system.run(&format!("printf '{log}' | cargo oclenv explain --log -"));
+        assert!(output.stdout.contains(listed) && !output.stdout.contains(unlisted), "{output}");
+    }
+    let both = system.run(&format!(r"printf '{cuda}\n{opencl}' | cargo oclenv explain --log -")).stdout;
+    let (first, second) = both.split_once("line 2").unwrap();
+    assert!(first.contains(of_cuda) && !first.contains(of_opencl) && second.contains(of_opencl), "{both}");
+}
+
 /// The limit on writable memory is below the length of the first line.
 #[test]
 fn a_log_larger_than_the_memory_is_read() {

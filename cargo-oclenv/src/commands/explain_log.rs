@@ -58,8 +58,9 @@ fn write(diagnoses: &[Diagnosis], all: &[Finding], left_out: usize) -> Page {
         findings::write(&mut page, std::slice::from_ref(finding));
     }
     let unexplained = || diagnoses.iter().filter(|it| it.findings.is_empty());
-    for first in distinct(unexplained(), |it| it.sighting.symptom.patterns) {
-        unexplained().filter(|it| it.sighting.symptom == first.sighting.symptom).for_each(|it| quote(&mut page, it));
+    let codes = |it: &Diagnosis| Vec::from_iter(it.causes.iter().map(|rule| rule.code));
+    for first in distinct(unexplained(), |it| codes(it)) {
+        unexplained().filter(|it| codes(it) == codes(first)).for_each(|it| quote(&mut page, it));
         page.put(STRONG, "Nothing found on this machine explains that. The likely causes:").end();
         let width = first.causes.iter().map(|rule| rule.code.len()).max().unwrap_or(0);
         for rule in &first.causes {

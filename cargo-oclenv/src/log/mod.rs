@@ -6,7 +6,8 @@ mod scan;
 use std::cell::LazyCell;
 use std::path::PathBuf;
 
-use oclenv::rules::{self, Rule, Survey};
+use oclenv::rules::{self, Rule, Survey, Symptom};
+use oclenv::sdk::catalog::Stack;
 use oclenv::text::distinct;
 use oclenv::{Finding, Host, Need, Request, Stages};
 
@@ -20,7 +21,7 @@ use crate::project::{Project, Selection};
 /// One error of the log, explained as far as this machine allows.
 pub struct Diagnosis<'a> {
     pub sighting: &'a Sighting,
-    /// The rules that have its symptom, root causes first.
+    /// The rules that have its symptom in the stacks that it is about, root causes first.
     pub causes: Vec<&'static Rule>,
     /// What those rules find here about what the line names.
     pub findings: Vec<Finding>,
@@ -62,9 +63,14 @@ pub fn diagnose<'a>(
     };
     // A library that is missing at both stages is reported as one that does not load, which explains no link error.
     let (whole, to_build) = (LazyCell::new(|| judge(request.stages)), LazyCell::new(|| judge(Stages::Build)));
+    let of_project = project.into_iter().flat_map(Project::needs);
+    let in_log = Vec::from_iter(request.needs.iter().cloned().chain(of_project).map(|need| need.stack));
     let diagnosis = |(sighting, clues): (&'a Sighting, &Clues)| {
-        let causes: Vec<_> = rules::all().filter(|rule| rule.symptoms.contains(sighting.symptom)).collect();
-        let explains = |finding: &&Finding| causes.iter().any(|rule| rule.code == finding.code) && clues.fit(finding);
+        let in_line = Vec::from_iter(clues.needs.iter().map(|need| need.stack));
+        // A line that names no stack is about those of the whole log, and such a log about any.
+        let stacks = [&in_line[..], &in_log].into_iter().find(|stacks| !stacks.is_empty()).unwrap_or(&Stack::ALL);
+        let (causes, possible) = (rules_with(sighting.symptom, stacks), rules_with(sighting.symptom, &Stack::ALL));
+        let explains = |finding: &&Finding| possible.iter().any(|rule| rule.code == finding.code) && clues.fit(finding);
         let mut findings: Vec<_> = whole.findings.iter().filter(explains).cloned().collect();
         if findings.is_empty() {
             findings = to_build.findings.iter().filter(explains).cloned().collect();
@@ -72,4 +78,10 @@ pub fn diagnose<'a>(
         Diagnosis { sighting, findings, causes }
     };
     sightings.iter().zip(&clues).map(diagnosis).collect()
+}
+
+/// The rules that a message of this kind points to, if it is about one of these stacks.
+fn rules_with(seen: &Symptom, stacks: &[Stack]) -> Vec<&'static Rule> {
+    let fits = |known: &Symptom| known.patterns == seen.patterns && stacks.iter().any(|it| known.stacks.contains(it));
+    rules::all().filter(|rule| rule.symptoms.iter().any(fits)).collect()
 }

@@ -1,5 +1,7 @@
 //! What real tools print when a rule's fault strikes. These are the symptoms that several rules share.
 
+use crate::sdk::catalog::Stack;
+
 /// One kind of error message.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Symptom {
@@ -7,19 +9,29 @@ pub struct Symptom {
     pub patterns: &'static [&'static str],
     /// What to check when it is seen, besides the libraries, headers and functions that the line names.
     pub need: Option<&'static str>,
+    /// The stacks in whose messages it points to the rule that lists it.
+    pub stacks: &'static [Stack],
 }
 
 impl Symptom {
     /// A message that any library or program can cause.
     pub(super) const fn general(patterns: &'static [&'static str]) -> Symptom {
-        Symptom { patterns, need: None }
+        Symptom { patterns, need: None, stacks: &Stack::ALL }
     }
 
     /// A message of one stack or library.
     pub(super) const fn of(need: &'static str, patterns: &'static [&'static str]) -> Symptom {
-        Symptom { patterns, need: Some(need) }
+        Symptom { patterns, need: Some(need), stacks: &Stack::ALL }
+    }
+
+    /// A general message, as the symptom of a rule that is only about these stacks.
+    pub(super) const fn within(self, stacks: &'static [Stack]) -> Symptom {
+        Symptom { stacks, ..self }
     }
 }
+
+/// SYCL reaches the processor through OpenCL.
+pub(super) const OPENCL_USERS: &[Stack] = &[Stack::OpenCl, Stack::OneApi];
 
 // Compilers and linkers.
 
@@ -51,9 +63,8 @@ pub(super) const VERSION_NOT_FOUND: Symptom = Symptom::general(&["version `*' no
 pub(super) const NO_VERSION_INFORMATION: Symptom = Symptom::general(&["no version information available"]);
 pub(super) const SYMBOL_NOT_FOUND: Symptom =
     Symptom::general(&["symbol lookup error", ".so*: undefined symbol", "error relocating *: symbol not found"]);
-/// What Rust's crates say when `dlopen` fails.
-pub(super) const NOT_OPENED: Symptom =
-    Symptom::general(&["unable to dynamically load the", "could not load HIP library"]);
+/// What cudarc says when `dlopen` fails.
+pub(super) const NOT_OPENED: Symptom = Symptom::general(&["unable to dynamically load the"]);
 pub(super) const CRASH: Symptom = Symptom::general(&["segmentation fault", "bus error"]);
 
 // OpenCL.
@@ -104,3 +115,21 @@ pub(super) const NO_HIP_CODE: Symptom =
 pub(super) const NO_LEVEL_ZERO_DRIVER: Symptom =
     Symptom::of("ze_loader", &["ZE_RESULT_ERROR_UNINITIALIZED", "zeInit failed"]);
 pub(super) const NO_SYCL_DEVICE: Symptom = Symptom::of("oneapi", &["no device of requested type"]);
+
+/// What any stack says when its runtime reaches no GPU.
+pub(super) const NO_DEVICE: &[Symptom] =
+    &[NO_PLATFORM, NO_OPENCL_DEVICE, NO_CUDA_DEVICE, NO_HIP_DEVICE, NO_LEVEL_ZERO_DRIVER, NO_SYCL_DEVICE];
+
+#[cfg(test)]
+mod tests {
+    use super::Stack;
+    use crate::rules::{amd, intel, nvidia, opencl, portable};
+
+    #[test]
+    fn no_rule_of_one_stack_claims_a_general_message_for_all() {
+        for rule in [opencl::RULES, portable::RULES, nvidia::RULES, amd::RULES, intel::RULES].into_iter().flatten() {
+            let is_narrow = rule.symptoms.iter().all(|symptom| symptom.need.is_some() || symptom.stacks != Stack::ALL);
+            assert!(is_narrow, "{} must say `within` which stacks", rule.code);
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! `headers-newer-than-loader`
 
 use crate::rules::{Build, Finding, Fix, Judge, Part, Rule, Survey, fixes, symptom};
+use crate::sdk::catalog::Stack;
 use crate::sdk::packages;
 use crate::search::Source;
 use crate::search::level::{self, TARGET_MACRO};
@@ -15,7 +16,7 @@ program that calls one which the loader lacks compiles, and then fails to link w
 
 This is a warning, since other programs build. It is an error when the version asked for is above the loader's, with
 or without headers.",
-    symptoms: &[symptom::UNDEFINED_REFERENCE],
+    symptoms: &[symptom::UNDEFINED_REFERENCE.within(&[Stack::OpenCl])],
     judge: Judge::Build(judge),
 };
 

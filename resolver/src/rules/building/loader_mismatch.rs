@@ -7,7 +7,7 @@ use crate::formats::icd_loader::IcdLoader;
 use crate::rules::finding::Cause;
 use crate::rules::{Build, Finding, Judge, Rule, Severity, Survey, fixes, symptom};
 use crate::sdk::LibraryCopy;
-use crate::sdk::catalog::LOADER;
+use crate::sdk::catalog::{LOADER, Stack};
 use crate::text::list;
 
 pub(super) const RULE: Rule = Rule {
@@ -17,7 +17,10 @@ pub(super) const RULE: Rule = Rule {
 The linker and the dynamic loader search different places, and a program records only the name `libOpenCL.so.1`.
 Loaders differ in their functions: ocl-icd exports ten that no other does. A program that uses one of them links, and
 then fails with \"undefined symbol\". If the loader that runs has every function, this is a note.",
-    symptoms: &[symptom::VERSION_NOT_FOUND, symptom::NO_VERSION_INFORMATION],
+    symptoms: &[
+        symptom::VERSION_NOT_FOUND.within(&[Stack::OpenCl]),
+        symptom::NO_VERSION_INFORMATION.within(&[Stack::OpenCl]),
+    ],
     judge: Judge::Build(judge),
 };
 

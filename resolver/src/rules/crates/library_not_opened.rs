@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use crate::crates::{Crate, Demands, Opened};
-use crate::rules::{Finding, Fix, Judge, Part, Rule, Severity, Survey, fixes, symptom};
+use crate::rules::{Finding, Fix, Judge, Part, Rule, Severity, Survey, Symptom, fixes, symptom};
 use crate::sdk::nvidia::driver;
 use crate::search::Attempt;
 use crate::search::dynamic::Process;
@@ -19,7 +19,7 @@ stops at its first call if the installed library has another major version or is
 bare `.so` first, so a toolkit's stub on `LD_LIBRARY_PATH` wins over the real library.
 
 It is a warning where the program may never call the library, as when only default features ask for it.",
-    symptoms: &[symptom::CUDA_STUB, symptom::NOT_OPENED],
+    symptoms: &[symptom::CUDA_STUB, symptom::NOT_OPENED, Symptom::of("rocm", &["could not load HIP library"])],
     judge: Judge::CrateRun(judge),
 };
 

@@ -19,14 +19,7 @@ and Mesa's the latter, and NVIDIA's `/dev/nvidia*`. They usually belong to the g
 A desktop opens them to whoever sits at it, so a program can work there and fail over SSH or as a service. `--user NAME`
 asks about another account. A process gets its groups at login, so joining one changes nothing for a shell, a `tmux`
 server or a service that is already running.",
-    symptoms: &[
-        symptom::NO_PLATFORM,
-        symptom::NO_OPENCL_DEVICE,
-        symptom::NO_CUDA_DEVICE,
-        symptom::NO_HIP_DEVICE,
-        symptom::NO_LEVEL_ZERO_DRIVER,
-        symptom::NO_SYCL_DEVICE,
-    ],
+    symptoms: symptom::NO_DEVICE,
     judge: Judge::Program(judge),
 };
 

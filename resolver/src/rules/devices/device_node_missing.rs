@@ -15,14 +15,7 @@ driver is not bound to it, or this is a container that was started without them:
 GPUs in sysfs. NVIDIA's libraries make their own nodes if they run as root or find `nvidia-modprobe`.
 
 Where sysfs shows no GPU, or `/dev` is empty under `--root`, nothing is known and nothing is said.",
-    symptoms: &[
-        symptom::NO_PLATFORM,
-        symptom::NO_OPENCL_DEVICE,
-        symptom::NO_CUDA_DEVICE,
-        symptom::NO_HIP_DEVICE,
-        symptom::NO_LEVEL_ZERO_DRIVER,
-        symptom::NO_SYCL_DEVICE,
-    ],
+    symptoms: symptom::NO_DEVICE,
     judge: Judge::Program(judge),
 };
 

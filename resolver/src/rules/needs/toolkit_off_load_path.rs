@@ -1,6 +1,7 @@
 //! `toolkit-off-load-path`
 
 use crate::rules::{Finding, Fix, Judge, Program, Rule, Survey, fixes, symptom};
+use crate::sdk::catalog::Stack;
 
 pub(super) const RULE: Rule = Rule {
     code: "toolkit-off-load-path",
@@ -8,7 +9,7 @@ pub(super) const RULE: Rule = Rule {
     explanation: "\
 Programs that link the runtime statically, or that have a run path, start all the same. Any other program that is built
 with this toolkit does not. Where a need or a binary names the library, this is the error `library-not-found`.",
-    symptoms: &[symptom::LIBRARY_NOT_FOUND],
+    symptoms: &[symptom::LIBRARY_NOT_FOUND.within(&[Stack::Cuda, Stack::Rocm, Stack::OneApi])],
     judge: Judge::Program(judge),
 };
 

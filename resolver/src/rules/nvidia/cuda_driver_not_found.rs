@@ -4,7 +4,7 @@ use super::subjects::{copies_of_version, error_if, requires_cuda};
 use crate::rules::finding::Cause;
 use crate::rules::loading::{unbound, with_whereabouts};
 use crate::rules::{Finding, Fix, Judge, Program, Rule, Survey, fixes, symptom};
-use crate::sdk::catalog::CUDA_DRIVER;
+use crate::sdk::catalog::{CUDA_DRIVER, Stack};
 use crate::sdk::nvidia::driver;
 use crate::sdk::packages;
 use crate::search::dynamic::Lookup;
@@ -18,7 +18,11 @@ name, so `ldd` does not show it. Without it, the runtime answers 35, \"CUDA driv
 the versions are. A container gets the library from its host, through `--gpus all` or `--nv`.
 
 A machine that only builds needs no driver: judge it with `--for build`.",
-    symptoms: &[symptom::CUDA_DRIVER_INSUFFICIENT, symptom::LIBRARY_NOT_FOUND, symptom::NOT_OPENED],
+    symptoms: &[
+        symptom::CUDA_DRIVER_INSUFFICIENT,
+        symptom::LIBRARY_NOT_FOUND.within(&[Stack::Cuda]),
+        symptom::NOT_OPENED.within(&[Stack::Cuda]),
+    ],
     judge: Judge::Program(judge),
 };
 

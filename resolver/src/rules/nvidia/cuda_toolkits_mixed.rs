@@ -5,7 +5,7 @@ use std::path::Path;
 use super::subjects::error_if;
 use crate::Version;
 use crate::rules::{Build, Finding, Fix, Judge, Rule, Survey, Symptom, fixes, symptom};
-use crate::sdk::catalog::CUDART;
+use crate::sdk::catalog::{CUDART, Stack};
 
 pub(super) const RULE: Rule = Rule {
     code: "cuda-toolkits-mixed",
@@ -17,7 +17,7 @@ wrong fields. That is an error for headers, and for an nvcc that is newer than t
 long as nothing new is used.",
     symptoms: &[
         Symptom::of("cuda", &["compiler and CUDA toolkit headers are incompatible"]),
-        symptom::UNDEFINED_REFERENCE,
+        symptom::UNDEFINED_REFERENCE.within(&[Stack::Cuda]),
     ],
     judge: Judge::Build(judge),
 };

@@ -14,7 +14,12 @@ such as `GLIBC_2.38` that no installed copy has. The loader passes over the driv
 program shows nothing, because drivers are opened at run time.
 
 ocl-icd binds functions lazily, so there a driver with a missing function loads, and fails when it calls it.",
-    symptoms: &[symptom::NO_PLATFORM, symptom::NO_SYCL_DEVICE, symptom::SYMBOL_NOT_FOUND, symptom::KERNEL_BUILD_FAILED],
+    symptoms: &[
+        symptom::NO_PLATFORM,
+        symptom::NO_SYCL_DEVICE,
+        symptom::SYMBOL_NOT_FOUND.within(symptom::OPENCL_USERS),
+        symptom::KERNEL_BUILD_FAILED,
+    ],
     judge: Judge::Drivers(judge),
 };
 

@@ -3,7 +3,7 @@
 use crate::rules::loading::with_whereabouts;
 use crate::rules::multiarch::install_for;
 use crate::rules::{Finding, Judge, Part, Program, Rule, Survey, Symptom, symptom};
-use crate::sdk::catalog::OPENCL;
+use crate::sdk::catalog::{OPENCL, Stack};
 use crate::sdk::packages;
 
 pub(super) const RULE: Rule = Rule {
@@ -12,7 +12,10 @@ pub(super) const RULE: Rule = Rule {
     explanation: "\
 An OpenCL program links `libOpenCL.so.1`, a small loader that finds the vendors' drivers. A driver does not replace
 it. Any loader serves any vendor's driver, so a copy from a toolkit will do.",
-    symptoms: &[symptom::LIBRARY_NOT_FOUND, Symptom::of("opencl", &["DLOPEN_RUNTIME_LOAD_FAILED"])],
+    symptoms: &[
+        symptom::LIBRARY_NOT_FOUND.within(&[Stack::OpenCl]),
+        Symptom::of("opencl", &["DLOPEN_RUNTIME_LOAD_FAILED"]),
+    ],
     judge: Judge::Program(judge),
 };
 

@@ -18,7 +18,11 @@ pub(super) const RULE: Rule = Rule {
 Toolkits ship their own `libOpenCL.so.1`. Once a toolkit's directory is in `LD_LIBRARY_PATH` or `/etc/ld.so.conf.d`,
 its loader replaces the system's for every program. One without symbol versions causes \"no version information
 available\". An older one stops any program that uses a newer function.",
-    symptoms: &[symptom::VERSION_NOT_FOUND, symptom::SYMBOL_NOT_FOUND, symptom::NO_VERSION_INFORMATION],
+    symptoms: &[
+        symptom::VERSION_NOT_FOUND.within(&[Stack::OpenCl]),
+        symptom::SYMBOL_NOT_FOUND.within(&[Stack::OpenCl]),
+        symptom::NO_VERSION_INFORMATION.within(&[Stack::OpenCl]),
+    ],
     judge: Judge::Drivers(judge),
 };
 

@@ -14,7 +14,10 @@ pub(super) const RULE: Rule = Rule {
     explanation: "\
 A loader exports the functions up to one version of OpenCL, whatever the drivers behind it can do. A program that uses
 a later function does not start.",
-    symptoms: &[symptom::VERSION_NOT_FOUND, symptom::SYMBOL_NOT_FOUND],
+    symptoms: &[
+        symptom::VERSION_NOT_FOUND.within(&[Stack::OpenCl]),
+        symptom::SYMBOL_NOT_FOUND.within(&[Stack::OpenCl]),
+    ],
     judge: Judge::Drivers(judge),
 };
 

@@ -12,7 +12,7 @@ pub(super) const RULE: Rule = Rule {
 The loader puts every driver into one process, where they share libraries and symbols. Two that bring different copies
 of LLVM can crash it, or one can lose its devices without a word. `--probe` tries each driver alone and then all
 together, and compares what works. Let each program see only the driver that it uses.",
-    symptoms: &[symptom::CRASH, Symptom::of("opencl", &["registered more than once"])],
+    symptoms: &[symptom::CRASH.within(symptom::OPENCL_USERS), Symptom::of("opencl", &["registered more than once"])],
     judge: Judge::Probe(judge),
 };
 
