@@ -4,6 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use oclenv::snapshot::Snapshot;
+use oclenv::{Report, Request};
 use oclenv_testdata::{Status, System, directory};
 use serde_json::Value;
 
@@ -76,6 +78,68 @@ fn what_was_not_recorded_is_unknown_and_no_error() {
     let output = system.run("cargo oclenv snapshot >s.json; cargo oclenv check --binary app --snapshot s.json");
     assert!(output.status == Status::Exited(2) && !output.stdout.contains("error["), "{output}");
     assert!(output.stdout.contains("is not in the snapshot"), "{output}");
+}
+
+/// They were recorded before installs were looked for.
+#[test]
+fn the_real_snapshots_answer_though_later_releases_ask_more() {
+    let (status, report, note) = run(&["check", "--snapshot", "h100-container-without-nvvm.json"]);
+    assert!(status == 1 && report.contains("error[nvidia-compiler-missing]"), "{report}{note}");
+    assert!(note.contains("OCLENV_HOME"), "{note}");
+    for file in ["h100.json", "h100-container.json"] {
+        let (status, report, note) = run(&["check", "--snapshot", file]);
+        assert!(status == 0, "{report}{note}");
+    }
+}
+
+/// The verdict on a snapshot that lacks one answer, as if the release that wrote it had not asked.
+fn verdict_without(snapshot: &Value, kind: &str, key: &str, needs: &[&str]) -> Report {
+    let mut older = snapshot.clone();
+    older["answers"][kind].as_object_mut().unwrap().remove(key).unwrap_or_else(|| panic!("{key} is not recorded"));
+    let host = Snapshot::from_json(older.to_string().as_bytes()).unwrap().into_host();
+    oclenv::check(&host, &Request::new(needs.iter().map(|need| need.parse().unwrap())))
+}
+
+#[test]
+fn an_error_stands_unless_it_may_rest_on_a_gap() {
+    let snapshot = system("ocl_icd; pocl").run("cargo oclenv snapshot").json();
+    for (kind, key, is_material) in [
+        ("variables", "XDG_DATA_HOME", false),
+        ("variables", "ROCM_HOME", false),
+        ("stats", "/opt/amdgpu-pro", false),
+        ("variables", "POCL_CACHE_DIR", false),
+        ("variables", "LIBRARY_PATH", true),
+        ("stats", "/usr/lib/x86_64-linux-gnu/libOpenCL.so", true),
+    ] {
+        let report = verdict_without(&snapshot, kind, key, &["opencl"]);
+        assert!(report.is_unsure == is_material && report.has_errors() != is_material, "{key}: {report:#?}");
+    }
+}
+
+/// Each need here works only because of a variable, or of an install that is on no search path.
+#[test]
+fn no_gap_makes_an_error_of_a_machine_that_works() {
+    let system = system(
+        "ocl_icd_dev; driver /opt/mine/libmine.so Mine; nvidia_driver 575.57.08; cuda_toolkit 12.4; hip
+        ln -s libamdhip64.so.6 $ROCM/lib/libamdhip64.so; mv /usr/local/cuda-12.4 /opt/mine/cuda; rm -f /usr/local/cuda
+        user_env CUDA_HOME=/opt/mine/cuda OCL_ICD_VENDORS=/opt/mine/libmine.so",
+    );
+    let snapshot =
+        system.run("cargo oclenv check opencl cuda rocm >&2 && cargo oclenv snapshot").assert_success().json();
+    let mut doubted = 0;
+    for kind in ["variables", "stats", "globs"] {
+        let answers = snapshot["answers"][kind].as_object().unwrap().iter();
+        let says_something =
+            |answer: &Value| !answer.is_null() && answer.get("error").is_none() && *answer != serde_json::json!([]);
+        for (key, _) in
+            answers.filter(|(key, answer)| says_something(answer) && (kind == "variables" || key.starts_with("/opt")))
+        {
+            let report = verdict_without(&snapshot, kind, key, &["opencl", "cuda", "rocm"]);
+            assert!(!report.has_errors(), "{key}: {report:#?}");
+            doubted += usize::from(report.is_unsure);
+        }
+    }
+    assert!(doubted > 3, "only {doubted} gaps mattered");
 }
 
 /// The second account has the name of a directory that the rules look in.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use oclenv::snapshot::{self, Difference, Profile};
 use oclenv::text::list;
 use serde_json::{Value, json};
@@ -10,9 +10,6 @@ use serde_json::{Value, json};
 use super::Status;
 use crate::options::{Format, read_snapshot};
 use crate::output::{self, BAD, DOUBTFUL, FAINT, GOOD, PLAIN, Page, SCHEMA, STRONG, lossy};
-
-/// The gaps that leave only the place of our own installs in doubt.
-const DISPENSABLE: [&str; 2] = ["variables: OCLENV_HOME", "variables: XDG_DATA_HOME"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -64,14 +61,12 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(if names.len() < files.len() { Status::Failed } else { Status::broken_if(differs_by_error) })
 }
 
-/// What a snapshot lacks would pass for absent, so such a one is not compared.
 fn profile_of(file: &Path) -> Result<Profile> {
     let host = read_snapshot(file)?;
-    let profile = Profile::of(&host);
-    let (name, gaps) = (file.display(), host.gaps());
-    let can_compare = gaps.iter().all(|gap| DISPENSABLE.contains(&gap.as_str()));
-    let gaps = list(gaps);
-    ensure!(can_compare, "{name} cannot be compared: it lacks {gaps}. Record it again");
+    let name = file.display();
+    let profile = Profile::if_certain(&host)
+        .map_err(|gaps| anyhow!("{name} cannot be compared: it lacks {}. Record it again", list(gaps)))?;
+    let gaps = list(host.gaps());
     if !gaps.is_empty() {
         output::say(format_args!("note: {name} lacks {gaps}"));
     }

@@ -48,7 +48,12 @@ pub fn run(args: Args) -> Result<Status> {
         }
     }
     let is_nowhere = answers.iter().all(|answer| answer.trace.found().is_none());
-    Ok(if output::mention_gaps(&survey.host) && is_nowhere { Status::Failed } else { Status::broken_if(is_nowhere) })
+    output::mention_gaps(&survey.host);
+    Ok(if is_nowhere && !survey.host.weighty_gaps().is_empty() {
+        Status::Failed
+    } else {
+        Status::broken_if(is_nowhere)
+    })
 }
 
 fn write(page: &mut Page, Answer { search, trace, detail }: &Answer) {

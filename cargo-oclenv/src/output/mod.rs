@@ -53,11 +53,10 @@ pub fn complain(message: impl Display) {
     Page::for_stderr().put(BAD, "error").put(PLAIN, ": ").line(message).print_to_stderr();
 }
 
-/// Says on stderr what a snapshot was asked and does not hold, and tells whether there is any such thing.
-pub fn mention_gaps(host: &oclenv::Host) -> bool {
+/// Says on stderr what a snapshot was asked and does not hold.
+pub fn mention_gaps(host: &oclenv::Host) {
     let gaps = oclenv::text::list(host.gaps());
     if !gaps.is_empty() {
         Page::for_stderr().put(GOOD, "note").line(format_args!(": the snapshot lacks {gaps}")).print_to_stderr();
     }
-    !gaps.is_empty()
 }

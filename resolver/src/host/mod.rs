@@ -11,6 +11,7 @@ mod distribution;
 mod error;
 mod files;
 mod flags;
+mod gaps;
 mod glob;
 mod imagined;
 mod permissions;

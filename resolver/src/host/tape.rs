@@ -1,11 +1,12 @@
 //! Writes the host's answers down, and plays them back. What was not written down is unknown, never absent.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::disk::Disk;
+use super::gaps::Gaps;
 use super::{
     Compiler, Cpu, FileError, FileKind, Host, Identity, Permissions, PkgConfig, Stat, ToolError, User, digest,
 };
@@ -31,8 +32,8 @@ pub(super) enum Tape {
     Off,
     Recording(Mutex<Answers>),
     Playing {
-        answers: Answers,
-        gaps: Mutex<BTreeSet<String>>,
+        answers: Arc<Answers>,
+        gaps: Gaps,
     },
 }
 
@@ -96,12 +97,7 @@ impl Tape {
     pub fn play<T: Fact>(&self, kind: &str, key: &OsStr) -> Option<T> {
         let answer = self.get(kind, key).and_then(T::from_value);
         if let (None, Tape::Playing { gaps, .. }) = (&answer, self) {
-            let is_path = Path::new(key).has_root();
-            gaps.lock().unwrap().insert(if is_path {
-                key.display().to_string()
-            } else {
-                format!("{kind}: {}", key.display())
-            });
+            gaps.note(kind, key);
         }
         answer
     }
@@ -121,14 +117,6 @@ impl Host {
     /// Whether it is a running machine, or was one when it was recorded, rather than a directory.
     pub fn is_whole_machine(&self) -> bool {
         self.disk.tape.answer(MACHINE, "is_whole", || self.is_live()) == Some(true)
-    }
-
-    /// What it has been asked so far that its snapshot does not hold.
-    pub fn gaps(&self) -> Vec<String> {
-        match &self.disk.tape {
-            Tape::Playing { gaps, .. } => gaps.lock().unwrap().iter().cloned().collect(),
-            _ => Vec::new(),
-        }
     }
 }
 
@@ -165,7 +153,7 @@ impl Host {
         let set = answers.get(VARIABLES).into_iter().flatten();
         let variables = set.filter_map(|(name, value)| Some((os(name), OsString::from_value(value)?))).collect();
         let mut disk = Disk::new(None);
-        disk.tape = Tape::Playing { answers, gaps: Mutex::default() };
+        disk.tape = Tape::Playing { answers: answers.into(), gaps: Gaps::default() };
         let working_dir: PathBuf = disk.tape.play(MACHINE, "working_dir".as_ref()).unwrap_or_else(|| "/".into());
         Host::on(disk, variables, &working_dir)
     }

@@ -24,7 +24,7 @@ pub const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 #[derive(Default)]
 pub(super) struct Answers {
     /// The variables with which tools are run.
-    variables: Arc<BTreeMap<OsString, OsString>>,
+    pub variables: Arc<BTreeMap<OsString, OsString>>,
     is_hasty: bool,
     compiler: OnceLock<Result<Compiler, ToolError>>,
     outputs: Memo<Vec<OsString>, Result<Arc<[u8]>, ToolError>>,

@@ -6,6 +6,7 @@ mod building;
 mod container;
 mod crates;
 mod devices;
+mod doubt;
 mod finding;
 mod fix;
 mod fixes;

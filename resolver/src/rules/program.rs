@@ -53,6 +53,14 @@ impl Program {
         let is_toolkit = need.library.is_none() && need.stack != Stack::OpenCl;
         let runtime = is_toolkit.then(|| copy_for(survey, need, need.linked_library())).flatten();
         let off_path = runtime.clone().filter(|copy| is_off_path(survey, need, copy));
+        // Any install may serve such a need, wherever it is.
+        if is_toolkit
+            && need.stated
+            && library == need.linked_library()
+            && (runtime.is_none() || off_path.is_some() || need.has_version())
+        {
+            host.heed_leads();
+        }
         let rpath = off_path.as_ref().filter(|_| library == need.linked_library()).map(|copy| {
             let of_install = copy.install.iter().flat_map(|install| &install.library_dirs).map(PathBuf::as_path);
             join(copy.path.parent().into_iter().chain(of_install))

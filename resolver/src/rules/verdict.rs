@@ -8,7 +8,7 @@ use super::devices::Runtime;
 use super::finding::{Cause, DriverImpact};
 use super::probe::{self, Probed, Prober};
 use super::survey::Binary;
-use super::{Finding, Judge, Program, Severity, Subject, Survey};
+use super::{Finding, Judge, Program, Rule, Severity, Subject, Survey, doubt};
 use crate::parallel;
 use crate::sdk::catalog::Library;
 use crate::text::distinct;
@@ -44,53 +44,51 @@ impl Survey {
 
     /// Applies every rule. With a prober, that includes those about drivers as they really run.
     pub fn judge_with(&self, prober: Option<Prober>) -> Report {
-        let judged = parallel::map(&self.binaries(), |binary| self.judge_binary(binary, prober));
+        let Report { findings, binaries, .. } = self.find(&Vec::from_iter(super::all()), prober);
+        let errors = doubt::error_codes(&findings);
+        let mut findings = fold(findings);
+        super::container::point_to_host(self, &mut findings);
+        let is_unsure = doubt::doubt_errors(self, &mut findings, &errors);
+        Report { findings, binaries, is_unsure }
+    }
+
+    /// What these rules find, before consequences are folded into their causes.
+    pub(super) fn find(&self, rules: &[&Rule], prober: Option<Prober>) -> Report {
+        let judged = parallel::map(&self.binaries(), |binary| self.judge_binary(rules, binary, prober));
         let binaries = judged.iter().filter(|(_, links)| links.is_some()).count();
         let linked: Vec<_> = judged.iter().flat_map(|(_, links)| links).flatten().copied().collect();
         let mut findings: Vec<_> = judged.into_iter().flat_map(|(findings, _)| findings).collect();
         self.with_tools_asked_meanwhile(|| {
             // A binary that links a library shows how that loads better than an imagined program does.
             for need in self.run_needs().iter().filter(|need| !linked.contains(&need.loaded_library())) {
-                findings
-                    .extend(about(Subject::Need(need.to_string()), self.judge_program(&self.program(need), prober)));
+                findings.extend(about(
+                    Subject::Need(need.to_string()),
+                    self.judge_program(rules, &self.program(need), prober),
+                ));
             }
         });
         for build in self.build_needs().iter().map(|need| self.build(need)) {
-            let found = apply(|judge| match judge {
+            let found = apply(rules, |judge| match judge {
                 Judge::Build(judge) | Judge::Both(_, judge) => judge(self, &build),
                 _ => Vec::new(),
             });
             findings.extend(about(Subject::Need(build.need.to_string()), found));
         }
-        findings.extend(self.judge_project());
-        let mut findings = fold(findings);
-        super::container::point_to_host(self, &mut findings);
-        let is_unsure = self.doubt_errors(&mut findings);
-        Report { findings, binaries, is_unsure }
-    }
-
-    /// What a snapshot lacks is unknown, and no error may come of it.
-    fn doubt_errors(&self, findings: &mut [Finding]) -> bool {
-        let gaps = self.host.gaps();
-        let errors = findings.iter_mut().filter(|finding| finding.severity == Severity::Error && !gaps.is_empty());
-        let doubt = |error: &mut Finding| {
-            error.severity = Severity::Warning;
-            error.evidence.insert(0, format!("not certain: the snapshot lacks {}", crate::text::list(gaps.clone())));
-        };
-        errors.map(doubt).count() > 0
+        findings.extend(self.judge_project(rules));
+        Report { findings, binaries, is_unsure: false }
     }
 
     /// The findings about the linker, the Cargo project and its crates.
-    fn judge_project(&self) -> Vec<Finding> {
+    fn judge_project(&self, rules: &[&Rule]) -> Vec<Finding> {
         let (cargo, stages) = (self.request.cargo.as_ref(), self.request.stages);
         let links = stages.builds() && (cargo.is_some() || !self.build_needs().is_empty());
-        let found = apply(|judge| match (judge, cargo) {
+        let found = apply(rules, |judge| match (judge, cargo) {
             (Judge::Linker(judge), _) if links => judge(self),
             (Judge::Project(judge), Some(cargo)) => judge(cargo),
             _ => Vec::new(),
         });
         let of_crates = self.crates().iter().enumerate().flat_map(|(index, (it, demands))| {
-            let found = apply(|judge| match judge {
+            let found = apply(rules, |judge| match judge {
                 Judge::CrateBuild(judge) if stages.builds() => judge(self, it, demands),
                 Judge::CrateRun(judge) if stages.runs() => judge(self, it, demands),
                 _ => Vec::new(),
@@ -101,17 +99,22 @@ impl Survey {
     }
 
     /// The findings about one file, and the libraries that it needs if it is an ELF file.
-    fn judge_binary(&self, binary: &Binary, prober: Option<Prober>) -> (Vec<Finding>, Option<Vec<&'static Library>>) {
+    fn judge_binary(
+        &self,
+        rules: &[&Rule],
+        binary: &Binary,
+        prober: Option<Prober>,
+    ) -> (Vec<Finding>, Option<Vec<&'static Library>>) {
         match binary.read(&self.host) {
             Ok(elf) => {
                 let program = Program::of_binary(self, &binary.path, elf);
                 (
-                    self.judge_program(&program, prober),
+                    self.judge_program(rules, &program, prober),
                     Some(program.needs.iter().map(|need| need.loaded_library()).collect()),
                 )
             }
             Err(error) => {
-                let findings = apply(|judge| match judge {
+                let findings = apply(rules, |judge| match judge {
                     Judge::Unreadable(judge) => judge(&binary.path, &error, binary.is_named),
                     _ => Vec::new(),
                 });
@@ -120,15 +123,17 @@ impl Survey {
         }
     }
 
-    fn judge_program(&self, program: &Program, prober: Option<Prober>) -> Vec<Finding> {
-        let mut findings = apply(|judge| match (judge, &program.icd) {
+    fn judge_program(&self, rules: &[&Rule], program: &Program, prober: Option<Prober>) -> Vec<Finding> {
+        let mut findings = apply(rules, |judge| match (judge, &program.icd) {
             (Judge::Program(judge) | Judge::Both(judge, _), _) => judge(self, program),
             (Judge::Drivers(judge), Some(icd)) => judge(self, program, icd),
             _ => Vec::new(),
         });
         let known = findings.len();
         for probed in prober.into_iter().flat_map(|prober| Probed::all(self, program, prober)) {
-            for seen in apply(|judge| if let Judge::Probe(judge) = judge { judge(self, &probed) } else { Vec::new() }) {
+            for seen in
+                apply(rules, |judge| if let Judge::Probe(judge) = judge { judge(self, &probed) } else { Vec::new() })
+            {
                 let unexplained = probe::fold_into_cause(&mut findings[..known], probed.api, seen);
                 findings.extend(unexplained);
             }
@@ -138,8 +143,9 @@ impl Survey {
     }
 }
 
-fn apply(run: impl Fn(&Judge) -> Vec<Finding>) -> Vec<Finding> {
-    super::all()
+fn apply(rules: &[&Rule], run: impl Fn(&Judge) -> Vec<Finding>) -> Vec<Finding> {
+    rules
+        .iter()
         .flat_map(|rule| run(&rule.judge).into_iter().map(|finding| Finding { code: rule.code, ..finding }))
         .collect()
 }

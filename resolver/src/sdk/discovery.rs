@@ -15,14 +15,20 @@ const SEARCH_PATHS: [&str; 2] = ["LD_LIBRARY_PATH", "LIBRARY_PATH"];
 const ROOT_DISTANCE: usize = 4;
 
 /// One vendor's installs. The first layout that fits a root names it, and the most deliberate way to it ranks it.
-pub(super) fn installs_of(host: &Host, layouts: &'static [Layout], system: &[PathBuf]) -> Vec<Arc<Install>> {
+pub(super) fn installs_of(
+    host: &Host,
+    scout: &Host,
+    layouts: &'static [Layout],
+    system: &[PathBuf],
+) -> Vec<Arc<Install>> {
     let mut ways: Vec<_> = layouts
         .iter()
-        .flat_map(|layout| layout.roots.iter().flat_map(|place| roots_at(host, place)).map(move |way| (layout, way)))
-        .filter(|(_, (root, _))| root.parent().is_some() && host.is_dir(root))
+        .flat_map(|layout| layout.roots.iter().flat_map(|place| roots_at(scout, place)).map(move |way| (layout, way)))
+        .filter(|(_, (root, _))| root.parent().is_some() && scout.is_dir(root))
         .collect();
-    let key = |layout: &Layout, root: &Path| (layout.stack, host.file_id(root));
-    let has_marker = |layout: &Layout, root| layout.markers.iter().any(|marker| !expand(host, root, marker).is_empty());
+    let key = |layout: &Layout, root: &Path| (layout.stack, scout.file_id(root));
+    let has_marker =
+        |layout: &Layout, root| layout.markers.iter().any(|marker| !expand(scout, root, marker).is_empty());
     let fitting = ways.iter().filter(|(layout, (root, _))| has_marker(layout, root));
     let fitting: Vec<_> = fitting.map(|(layout, (root, _))| (key(layout, root), *layout)).collect();
     ways.sort_by_key(|(layout, (_, found_by))| (layout.role, found_by.rank()));

@@ -38,7 +38,8 @@ impl Inventory {
     pub fn scan(host: &Host) -> Inventory {
         let mut system = GlibcBuild::usual(host.arch()).default_dirs;
         system.extend(["/usr/local/lib".into(), "/usr/local/lib64".into()]);
-        let installs: Vec<_> = VENDORS.iter().flat_map(|layouts| installs_of(host, layouts, &system)).collect();
+        let scout = host.scout();
+        let installs: Vec<_> = VENDORS.iter().flat_map(|layouts| installs_of(host, &scout, layouts, &system)).collect();
         let of_installs = installs
             .iter()
             .flat_map(|install| install.library_dirs.iter().map(|dir| (dir.clone(), Some(install.clone()))));

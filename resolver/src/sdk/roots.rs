@@ -74,6 +74,7 @@ impl Inventory {
                     && self.host.real_path(&install.root).starts_with(self.host.real_path(&path))
             };
             let install = self.at(stack, &path).or_else(|| self.of_stack(stack).find(is_below)).cloned();
+            self.heed_if_unrecognised(&path, install.as_ref());
             Some(RootVariable { name, path, install })
         };
         stack.root_variables().into_iter().filter_map(variable).collect()
@@ -87,7 +88,19 @@ impl Inventory {
 
     /// The chosen toolkit, or else the one at a conventional root.
     pub fn conventional_toolkit(&self, stack: Stack) -> Option<Arc<Install>> {
-        let usual = || stack.conventional_roots().iter().find_map(|root| self.at(stack, Path::new(root))).cloned();
+        let at = |root: &Path| {
+            let install = self.at(stack, root);
+            self.heed_if_unrecognised(root, install);
+            install.cloned()
+        };
+        let usual = || stack.conventional_roots().iter().map(Path::new).find_map(at);
         self.chosen_toolkit(stack).map(|(_, install)| install).or_else(usual)
+    }
+
+    /// In a snapshot, a root that builds use may seem to hold nothing only because its marks were not recorded.
+    fn heed_if_unrecognised(&self, root: &Path, install: Option<&Arc<Install>>) {
+        if install.is_none() && self.host.is_snapshot() && self.host.is_dir(root) {
+            self.host.heed_leads();
+        }
     }
 }

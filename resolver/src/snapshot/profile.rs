@@ -32,15 +32,33 @@ pub struct Profile {
 impl Profile {
     /// Asks `host` what `check` and `scan` would.
     pub fn of(host: &Host) -> Profile {
+        Profile::with_gaps(host).0
+    }
+
+    /// The same, unless it rests on what a snapshot lacks, which would pass for absent. The error lists that.
+    pub fn if_certain(host: &Host) -> Result<Profile, Vec<String>> {
+        let (profile, gaps) = Profile::with_gaps(host);
+        if gaps.is_empty() { Ok(profile) } else { Err(gaps) }
+    }
+
+    fn with_gaps(host: &Host) -> (Profile, Vec<String>) {
         let survey = Survey::new(host, &Request::default());
-        let mut profile = Profile::default();
-        for finding in survey.judge().findings {
+        let mut profile = Profile::of_parts(&survey);
+        let gaps = host.weighty_gaps();
+        let report = survey.judge();
+        for finding in report.findings {
             match finding.severity {
                 Severity::Error => profile.add(Topic::Error, finding.code, finding.message),
                 Severity::Warning => profile.add(Topic::Warning, finding.code, finding.message),
                 Severity::Note => {}
             }
         }
+        (profile, if report.is_unsure { host.gaps() } else { gaps })
+    }
+
+    /// The lines about everything but findings.
+    fn of_parts(survey: &Survey) -> Profile {
+        let (host, mut profile) = (&survey.host, Profile::default());
         for gpu in survey.gpus() {
             let model = gpu.model.clone().or(gpu.gfx().map(|gfx| gfx.to_string()));
             let model = model.unwrap_or_else(|| format!("device {:04x}", gpu.device_id.unwrap_or(0)));
@@ -52,13 +70,14 @@ impl Profile {
                 .or_insert("1".into());
         }
         driver::module_version(host).iter().for_each(|it| profile.add(Topic::Hardware, "NVIDIA's kernel module", it));
-        Stack::ALL.into_iter().for_each(|stack| profile.add_program(&survey, stack));
+        Stack::ALL.into_iter().for_each(|stack| profile.add_program(survey, stack));
         for install in &survey.inventory().installs {
             profile.add(Topic::Install, install.root.display(), install);
         }
         let roots = Stack::ALL.into_iter().flat_map(Stack::root_variables);
+        let scout = host.scout();
         for name in ["LD_LIBRARY_PATH", "LD_PRELOAD"].into_iter().chain(VARIABLES).chain(roots) {
-            host.variable(name).iter().for_each(|value| profile.add(Topic::Variable, name, value.display()));
+            scout.variable(name).iter().for_each(|value| profile.add(Topic::Variable, name, value.display()));
         }
         profile.add(Topic::System, "architecture", host.arch());
         let release = host.distribution_release().map_or(String::new(), |release| format!(" {release}"));
