@@ -59,7 +59,7 @@ impl Program {
             && library == need.linked_library()
             && (runtime.is_none() || off_path.is_some() || need.has_version())
         {
-            host.heed_leads();
+            survey.host.heed_leads();
         }
         let rpath = off_path.as_ref().filter(|_| library == need.linked_library()).map(|copy| {
             let of_install = copy.install.iter().flat_map(|install| &install.library_dirs).map(PathBuf::as_path);
