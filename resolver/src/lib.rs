@@ -1,18 +1,10 @@
-//! Models how compilers, linkers and loaders find GPU libraries, from files alone.
+#![doc = include_str!("../README.md")]
 //!
-//! A `build.rs` needs only [`BuildScript`].
+//! ## Where to look
 //!
-//! Data flows one way: [`formats`] → [`host`] → [`sdk`] → [`search`] → [`rules`] → [`resolve`].
-//!
-//! ```
-//! use oclenv::{Host, Request};
-//!
-//! let request = Request::new(["opencl@1.2".parse()?]);
-//! for finding in oclenv::check(&Host::live(), &request).findings {
-//!     println!("{}[{}]: {}", finding.severity, finding.code, finding.message);
-//! }
-//! # Ok::<(), oclenv::NeedError>(())
-//! ```
+//! A `build.rs` needs only [`BuildScript`]. A diagnosis starts at [`check`], which takes a [`Request`] about a [`Host`]
+//! and gives a [`Report`]. Behind them, data flows one way:
+//! [`formats`] → [`host`] → [`sdk`] → [`search`] → [`rules`] → [`resolve`].
 
 // Some helpers serve only the optional parts.
 #![cfg_attr(not(all(feature = "c-tools", feature = "link")), allow(dead_code, unused_imports))]
