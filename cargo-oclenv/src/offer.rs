@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use oclenv::Need;
 use oclenv::search::linker::LinkerKind;
-use oclenv::text::quote;
+use oclenv::text::shell_line;
 
 use crate::options::Stage;
 use crate::project::Selection;
@@ -25,10 +25,11 @@ pub fn env_command(
     linker: Option<LinkerKind>,
     selection: &Selection,
 ) -> String {
-    let mut words: Vec<OsString> = needs.iter().map(|need| need.to_string().into()).collect();
+    let mut words = Vec::from_iter(["cargo", "oclenv", "env"].map(OsString::from));
+    words.extend(needs.iter().map(|need| need.to_string().into()));
     words.extend(binaries.iter().flat_map(|path| ["--binary".into(), path.into()]));
     words.extend(stage.iter().flat_map(|stage| ["--for".into(), stage.name().into()]));
     words.extend(linker.iter().flat_map(|kind| ["--linker".into(), kind.key().into()]));
     words.extend(selection.args());
-    format!("eval \"$(cargo oclenv env{})\"", words.iter().map(|word| format!(" {}", quote(word))).collect::<String>())
+    format!("eval \"$({})\"", shell_line(words))
 }

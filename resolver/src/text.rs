@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 
 /// The file name that these bytes spell.
 pub fn os(bytes: &[u8]) -> OsString {
@@ -41,6 +41,16 @@ pub fn quote(word: impl AsRef<OsStr>) -> String {
     }
 }
 
+/// These words as one line for a POSIX shell.
+pub fn shell_line(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
+    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
+}
+
+/// An option with its value attached, such as `-lm`.
+pub fn attached(option: &str, value: impl AsRef<OsStr>) -> OsString {
+    OsString::from_iter([option.as_ref(), value.as_ref()])
+}
+
 fn is_plain(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"+,-./:=@_".contains(&byte)
 }
@@ -57,6 +67,11 @@ pub fn list<S: Borrow<str>>(items: impl IntoIterator<Item = S>) -> String {
     }
 }
 
+/// `a, b, c`, none left out.
+pub(crate) fn list_all(items: &[impl ToString]) -> String {
+    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+}
+
 /// Whether `name` fits `pattern`, in which `*` stands for any text.
 pub fn fits(pattern: &str, name: impl AsRef<OsStr>) -> bool {
     let name = name.as_ref().as_encoded_bytes();
@@ -65,6 +80,22 @@ pub fn fits(pattern: &str, name: impl AsRef<OsStr>) -> bool {
     let rest = name.strip_prefix(pieces.next().unwrap_or_default()).and_then(|rest| rest.strip_suffix(last.as_bytes()));
     let after = |rest: &'_ [u8], piece: &[u8]| memchr::memmem::find(rest, piece).map(|at| at + piece.len());
     rest.and_then(|rest| pieces.try_fold(rest, |rest, piece| Some(&rest[after(rest, piece)?..]))).is_some()
+}
+
+/// Whether the last name of `path` [`fits`] `pattern`.
+pub fn is_named(pattern: &str, path: impl AsRef<Path>) -> bool {
+    path.as_ref().file_name().is_some_and(|name| fits(pattern, name))
+}
+
+/// `path` with each `..` taken at its word, whatever links it leads through.
+pub fn normal(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut normal, component| {
+        match component {
+            Component::ParentDir => _ = normal.pop(),
+            other => normal.push(other),
+        }
+        normal
+    })
 }
 
 /// The items without repeats of the same `key`, first ones kept.

@@ -21,6 +21,11 @@ impl Version {
         Version { text: major.to_string(), numbers: [major, 0, 0, 0] }
     }
 
+    /// The release that CUDA writes as major × 1000 + minor × 10.
+    pub(crate) fn of_cuda_number(number: u32) -> Version {
+        Version::new(number / 1000, number % 1000 / 10)
+    }
+
     /// How many numbers it was written with.
     pub fn precision(&self) -> usize {
         self.text.split('.').count()

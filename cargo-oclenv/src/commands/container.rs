@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
 use oclenv::container::{self, Engine, Image};
-use oclenv::text::quote;
+use oclenv::text::{quote, shell_line};
 use oclenv::{Need, Report, Request, Stages};
 
 use super::{Status, repair};
@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<Status> {
     page.print_to_stderr();
     match engine {
         Engine::Cdi => output::print_json(&render::cdi(&passage)?)?,
-        _ => output::print((arguments.iter().map(quote).collect::<Vec<_>>().join(" ") + "\n").as_bytes())?,
+        _ => output::print((shell_line(&arguments) + "\n").as_bytes())?,
     }
     Ok(Status::broken_if(report.has_errors()))
 }

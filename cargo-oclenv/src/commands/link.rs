@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 
 use anyhow::{Context, Result, anyhow};
-use oclenv::formats::compiler_line::shell_line;
 use oclenv::rules::{Change, LinkReport, Survey};
+use oclenv::text::shell_line;
 use oclenv::{Request, Stages};
 use serde_json::{Value, json};
 

@@ -5,11 +5,11 @@ use std::path::Path;
 use oclenv::formats::acl::Acl;
 use oclenv::formats::archive::Archive;
 use oclenv::formats::c_header::{Header, Preprocessor};
-use oclenv::formats::compiler_line::{CompilerLine, linker_outputs, shell_line};
+use oclenv::formats::compiler_line::{CompilerLine, linker_outputs};
 use oclenv::formats::icd::{IcdText, Reading};
 use oclenv::formats::{compiler_output, cuda_header, ld_conf, linker_output, linker_script};
 use oclenv::sdk::gfx::Gfx;
-use oclenv::text::{os, quote};
+use oclenv::text::{os, quote, shell_line};
 use oclenv::{Host, Level, Need, Version, rules};
 
 use super::Target;

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use oclenv::text::normal;
 use oclenv::{Host, Need};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value, value};
 
 use super::{File, Source};
-use crate::project::{MANIFEST, links_in_variables, normal};
+use crate::project::{MANIFEST, links_in_variables};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const BUILD_DEPENDENCIES: &str = "build-dependencies";

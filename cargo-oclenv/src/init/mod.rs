@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use oclenv::text::list;
+use oclenv::text::{list, normal};
 use oclenv::{Host, Need};
 
 pub use script::{Script, Source};
@@ -35,7 +35,7 @@ pub struct File {
 
 /// Every file that `init` would write in `dir`. Manifests come last, so that none names a file that is not there.
 pub fn plan(host: &Host, dir: &Path, name: Option<&str>, script: &Script, force: bool) -> Result<Vec<File>> {
-    let dir = &project::normal(&host.absolute(dir));
+    let dir = &normal(&host.absolute(dir));
     ensure!(host.is_dir(dir) || !host.exists(dir), "{} is not a directory", dir.display());
     let new = |path: &str, text| File { path: dir.join(path), text, is_edit: false };
     let (path, mut files) = (dir.join(MANIFEST), Vec::new());

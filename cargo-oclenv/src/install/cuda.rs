@@ -49,8 +49,7 @@ pub fn choices(survey: &Survey, solver: &Solver) -> Result<Vec<Choice>> {
         let is_ahead = driver.as_ref().is_some_and(|driver| {
             !releases::is_unknown_driver(driver) && Release::of_driver(driver).is_none_or(|it| it.version() < *release)
         });
-        let has_code_for =
-            |sm: &Capability| Release::of(release).is_none_or(|it| (it.oldest_sm..=it.newest_sm).contains(&sm.0));
+        let has_code_for = |sm: &Capability| Release::of(release).is_none_or(|it| it.compiles_for(*sm));
         let misses_a_gpu = !capabilities.iter().all(has_code_for);
         let is_here = toolkits().any(|toolkit| toolkit.version().is_some_and(|version| version.release() == *release));
         let limits = [

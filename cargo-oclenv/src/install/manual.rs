@@ -33,7 +33,7 @@ pub fn for_administrator(survey: &Survey, lacks: &[Lack]) -> Vec<ManualStep> {
             .filter_map(|finding| Some(step(finding.fixes.into_iter().find(|fix| fix.needs_root)?, finding.message))),
     );
     if request.stages.runs() && request.needs.iter().any(|need| need.stack == Stack::OpenCl) {
-        let gpus = survey.gpus().iter().filter(|gpu| !gpu.is_bound_to("vfio-pci"));
+        let gpus = survey.gpus().iter().filter(|gpu| !gpu.is_passed_through());
         for gpu in gpus.filter(|gpu| survey.inventory().copies(gpu.vendor.opencl_driver(), host.arch()).is_empty()) {
             let fix = install_package(host, &packages::opencl_driver(host, gpu.vendor));
             steps.push(step(fix, format!("the {gpu} has no driver from its maker")));

@@ -2,7 +2,7 @@
 
 use oclenv::rules::{Part, Shortage, Survey};
 use oclenv::sdk::catalog::Stack;
-use oclenv::text::{distinct, quote};
+use oclenv::text::{distinct, shell_line};
 use oclenv::{Finding, Fix, Need, Report, Request, Severity, Stages};
 
 use super::diagnosis::{self, Gap, Lack};
@@ -50,7 +50,7 @@ fn command_for(survey: &Survey, own: &[Shortage], all: &[Shortage]) -> Option<St
         Stages::Run => " --for run",
         Stages::Both => "",
     };
-    let needs = Vec::from_iter(lacks.iter().map(|lack| quote(lack.need.to_string()))).join(" ");
+    let needs = shell_line(lacks.iter().map(|lack| lack.need.to_string()));
     let unset: String = overriding_variables(survey, &lacks).iter().map(|name| format!("unset {name} && ")).collect();
     Some(format!(
         "{unset}cargo oclenv install {needs}{stage}{runtime_option} && eval \"$(cargo oclenv env {needs}{stage})\""

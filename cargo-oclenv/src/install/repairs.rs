@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use oclenv::formats::icd_loader::SYSTEM_VENDORS;
 use oclenv::sdk::catalog::{LIBRARIES, LOADER};
-use oclenv::text::fits;
+use oclenv::text::is_named;
 
 use super::archive::Item;
 use super::relocate;
@@ -62,8 +62,6 @@ fn add_link_names(tree: &mut Tree) -> Result<()> {
 
 fn files_in(tree: &Tree, dir: &str, pattern: &str) -> Vec<PathBuf> {
     let below = tree.files.range(PathBuf::from(dir)..).take_while(|file| file.starts_with(dir));
-    let is_match = |file: &&PathBuf| {
-        file.parent() == Some(dir.as_ref()) && file.file_name().is_some_and(|name| fits(pattern, name))
-    };
+    let is_match = |file: &&PathBuf| file.parent() == Some(dir.as_ref()) && is_named(pattern, file);
     below.filter(is_match).cloned().collect()
 }

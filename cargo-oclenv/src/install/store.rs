@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use oclenv::Host;
 use oclenv::sdk::installed;
+use oclenv::text::normal;
 
 use super::downloads::sha256;
 use super::prefix::served_by;
@@ -107,13 +108,6 @@ impl Store {
 pub fn real(path: &Path) -> Result<PathBuf> {
     let path = std::path::absolute(path)?;
     let found = path.ancestors().find_map(|dir| Some((dir.canonicalize().ok()?, path.strip_prefix(dir).ok()?)));
-    let (mut real, rest) = found.context("the root directory cannot be read")?;
-    for name in rest {
-        if name == ".." {
-            real.pop();
-        } else {
-            real.push(name);
-        }
-    }
-    Ok(real)
+    let (real, rest) = found.context("the root directory cannot be read")?;
+    Ok(normal(&real.join(rest)))
 }

@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use anyhow::Result;
 use oclenv::Need;
 use oclenv::resolve::Flags;
-use oclenv::text::quote;
+use oclenv::text::{attached, shell_line};
 use serde_json::json;
 
 use super::SCHEMA;
@@ -40,7 +40,7 @@ pub fn render(format: Format, parts: Parts, flags: &Flags, needs: &[Need]) -> Re
         Format::Cc => {
             let compile = if parts.compile { flags.compile_args() } else { flags.options.clone() };
             let link = if parts.link { flags.link_args() } else { Vec::new() };
-            compile.iter().chain(&link).map(quote).collect::<Vec<_>>().join(" ") + "\n"
+            shell_line(compile.iter().chain(&link)) + "\n"
         }
         Format::Cargo => cargo(flags)?,
         Format::Rustflags | Format::CargoConfig => {
@@ -56,10 +56,9 @@ pub fn render(format: Format, parts: Parts, flags: &Flags, needs: &[Need]) -> Re
 
 /// rustc's arguments, in groups that go together. Crates name their own libraries, so there is no `-l`.
 pub fn rustflags(flags: &Flags) -> Vec<Vec<OsString>> {
-    let prefixed = |prefix: &str, text: &OsStr| OsString::from_iter([prefix.as_ref(), text]);
-    let searches = flags.link_dirs.iter().map(|dir| vec![prefixed("-Lnative=", dir.as_os_str())]);
+    let searches = flags.link_dirs.iter().map(|dir| vec![attached("-Lnative=", dir)]);
     let run_path =
-        flags.run_path_args().into_iter().map(|group| group.iter().map(|arg| prefixed("-Clink-arg=", arg)).collect());
+        flags.run_path_args().into_iter().map(|group| group.iter().map(|arg| attached("-Clink-arg=", arg)).collect());
     searches.chain(run_path).collect()
 }
 

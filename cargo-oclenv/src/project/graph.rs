@@ -6,13 +6,14 @@ use anyhow::{Context, Result, anyhow};
 use oclenv::crates::{Crate, KnownCrate};
 use oclenv::host::ToolError;
 use oclenv::rules::Location;
+use oclenv::search::linker::NO_TOOLCHAIN_DOWNLOAD;
 use oclenv::text::distinct;
 use oclenv::{Host, Version};
 
 use super::Selection;
 use super::features::Built;
 use super::package::Dependency;
-use super::target::{NO_TOOLCHAIN_DOWNLOAD, Target};
+use super::target::Target;
 use super::toml::TomlFile;
 use super::workspace::{MANIFEST, Workspace};
 

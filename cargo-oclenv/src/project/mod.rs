@@ -24,7 +24,7 @@ pub use neighbours::Neighbours;
 pub use policy::Policy;
 pub use scripts::{links_in_variables, read_script};
 pub use selection::Selection;
-pub use workspace::{MANIFEST, normal};
+pub use workspace::MANIFEST;
 
 use crate::output::lossy;
 use features::Built;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use oclenv::Host;
+use oclenv::text::normal;
 
 use super::Selection;
 use super::target::Target;
@@ -39,7 +40,7 @@ impl Neighbours {
         if let Some(table) = root.get(&["workspace"]) {
             let below = dir.strip_prefix(root.dir()).unwrap_or(dir);
             let lists = |pattern: &String| {
-                let pattern = super::normal(pattern.as_ref());
+                let pattern = normal(pattern.as_ref());
                 pattern.iter().count() == below.iter().count()
                     && pattern.iter().zip(below).all(|(part, name)| oclenv::text::fits(&part.to_string_lossy(), name))
             };

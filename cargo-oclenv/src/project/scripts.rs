@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use oclenv::rules::Location;
+use oclenv::text::normal;
 use oclenv::{Host, KnownScript, Need, ScriptedNeed};
 
 use super::features::Built;
 use super::graph::UsedCrate;
-use super::workspace::normal;
 
 /// What the first line of each script of `init` says.
 const MARK: &str = "Written by `cargo oclenv init`";

@@ -7,10 +7,7 @@ use cargo_config2::{Config, PathAndArgs, ResolveOptions};
 use cfg_expr::targets::{ALL_BUILTINS, get_builtin_target_by_triple};
 use cfg_expr::{Expression, Predicate};
 use oclenv::Host;
-use oclenv::search::linker::Rustc;
-
-/// Keeps rustup from downloading a toolchain that the project names.
-pub const NO_TOOLCHAIN_DOWNLOAD: (&str, &str) = ("RUSTUP_AUTO_INSTALL", "0");
+use oclenv::search::linker::{NO_TOOLCHAIN_DOWNLOAD, Rustc};
 
 pub struct Target {
     pub triple: String,

@@ -1,13 +1,13 @@
-//! Finds the workspace, and the packages that Cargo would select in it.
+//! Finds the workspace, and the packages that Cargo would select in it. Like Cargo, it removes `..` without looking at links.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
 use oclenv::Host;
-use oclenv::text::{distinct, fits};
+use oclenv::text::{distinct, fits, normal};
 
 use super::Selection;
 use super::package::Package;
@@ -133,15 +133,4 @@ pub(super) fn excludes(root: &TomlFile, dir: &Path) -> Result<bool> {
         Ok(entries.iter().any(|entry| dir.starts_with(normal(&root.dir().join(entry)))))
     };
     Ok(holds("exclude")? && !holds("members")?)
-}
-
-/// Without `..`, which Cargo too removes without looking at links.
-pub fn normal(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut normal, component| {
-        match component {
-            Component::ParentDir => _ = normal.pop(),
-            other => normal.push(other),
-        }
-        normal
-    })
 }

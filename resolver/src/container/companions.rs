@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::Host;
 use crate::rules::RUNTIME_COMPILERS;
 use crate::sdk::nvidia::driver;
-use crate::text::fits;
+use crate::text::is_named;
 
 /// The libraries that NVIDIA's drivers have opened to compute, in any branch. `{}` is the driver's version.
 const NVIDIA: &[&str] = &[
@@ -51,31 +51,27 @@ const FILES: &[(&str, &[&str])] = &[
     ("libMesaOpenCL.so*", LIBCLC),
 ];
 
-fn is(pattern: &str, library: &Path) -> bool {
-    library.file_name().is_some_and(|name| fits(pattern, name))
-}
-
 /// Whether a library must match the host's kernel module, so that no image's copy will do.
 pub(super) fn is_nvidias_driver(library: &Path) -> bool {
-    is("libcuda.so*", library) || is("libnvidia-*", library)
+    is_named("libcuda.so*", library) || is_named("libnvidia-*", library)
 }
 
 /// The names that `library` gives to `dlopen`. Some may not be installed.
 pub(super) fn opened_by(host: &Host, library: &Path) -> Vec<String> {
-    let of_others = RUNTIME_COMPILERS.iter().filter(|(pattern, _)| is(pattern, library));
+    let of_others = RUNTIME_COMPILERS.iter().filter(|(pattern, _)| is_named(pattern, library));
     let mut names: Vec<_> = of_others.flat_map(|(_, names)| names.iter().map(ToString::to_string)).collect();
-    if is("libcuda.so*", library) || is("libnvidia-opencl.so*", library) {
+    if is_named("libcuda.so*", library) || is_named("libnvidia-opencl.so*", library) {
         let version = driver::library_version(host, library).map_or(String::new(), |version| version.to_string());
         names.extend(NVIDIA.iter().map(|name| name.replace("{}", &version)));
         names.extend(host.mentions(library, &format!("{OLD_NVVM}\0")).then(|| OLD_NVVM.into()));
     }
     names.retain(|name| host.mentions(library, name));
-    names.extend(is("libcuda.so*", library).then(|| NVML.into()));
-    names.extend(is("libze_loader.so*", library).then(|| crate::search::oneapi::GPU_DRIVER.into()));
+    names.extend(is_named("libcuda.so*", library).then(|| NVML.into()));
+    names.extend(is_named("libze_loader.so*", library).then(|| crate::search::oneapi::GPU_DRIVER.into()));
     names
 }
 
 /// The patterns of the other files that `library` reads.
 pub(super) fn files_of(library: &Path) -> &'static [&'static str] {
-    FILES.iter().find(|(pattern, _)| is(pattern, library)).map_or(&[], |(_, files)| files)
+    FILES.iter().find(|(pattern, _)| is_named(pattern, library)).map_or(&[], |(_, files)| files)
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::companions;
 use crate::Host;
@@ -14,8 +14,9 @@ use crate::rules::Survey;
 use crate::sdk::nvidia::driver;
 use crate::search::Source;
 use crate::search::dynamic::{Load, Lookup, Process, tokens};
-use crate::text::{fits, split};
+use crate::text::{fits, normal, split};
 
+/// It holds no links, so `..` can be taken at its word there.
 const MIRROR: &str = "/run/oclenv/host";
 
 /// The parts of the C library, which only work with the dynamic loader that they were built with.
@@ -84,7 +85,7 @@ impl Files {
             let beside = |place: &PathBuf| Some(place.with_file_name(file.strip_prefix(dir).ok()?));
             match place.and_then(beside) {
                 Some(target) => {
-                    let target = normalized(&target);
+                    let target = normal(&target);
                     self.add_tree(host, &file, &target);
                     libraries.extend(fits("*.so*", &file).then_some((file, target)));
                 }
@@ -177,21 +178,9 @@ fn through_origin(host: &Host, lookup: &Lookup, places: &BTreeMap<PathBuf, PathB
     };
     let mut entries = split(elf.dynamic.runpath.as_ref().or(elf.dynamic.rpath.as_ref())?, b":");
     let entry = entries.find(|entry| fits("$*ORIGIN*", entry) && host.same_file(from(owner, entry), winner.dir()))?;
-    Some(normalized(&from(place, &entry).join(&lookup.trace.name))).filter(|place| place.starts_with(MIRROR))
+    Some(normal(&from(place, &entry).join(&lookup.trace.name))).filter(|place| place.starts_with(MIRROR))
 }
 
 pub(super) fn mirrored(path: &Path) -> PathBuf {
     Path::new(MIRROR).join(path.strip_prefix("/").unwrap_or(path))
-}
-
-/// The mirror holds no links, so `..` can be taken at its word.
-fn normalized(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::ParentDir => drop(result.pop()),
-            other => result.push(other),
-        }
-    }
-    result
 }

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::files::{Files, mirrored};
 use crate::Need;
-use crate::host::Node;
 use crate::rules::{self, Survey};
-use crate::sdk::catalog::{CUDA_DRIVER, LOADER, OPENCL};
-use crate::text::{distinct, fits};
+use crate::sdk::catalog::{CUDA_DRIVER, LOADER, OPENCL, is_pocl};
+use crate::text::distinct;
 
 /// Everything that could go into a container.
 #[derive(Default)]
@@ -62,8 +61,7 @@ impl Freight {
 impl Linker {
     fn of(survey: &Survey, driver: &Path) -> Option<Linker> {
         let host = &survey.host;
-        let pocl =
-            host.elf(driver).ok().filter(|_| driver.file_name().is_some_and(|name| fits("libpocl.so*", name)))?;
+        let pocl = host.elf(driver).ok().filter(|_| is_pocl(driver))?;
         let (first_dir, names) = rules::pocl_linker_search(&pocl)?;
         let find =
             |name: &String| Some(first_dir.join(name)).filter(|path| host.exists(path)).or_else(|| host.which(name));
@@ -72,9 +70,4 @@ impl Linker {
         libraries.add_load(host, &process, &process.startup, &mut BTreeMap::new());
         Some(Linker { program, libraries, first_dir })
     }
-}
-
-/// A line of an `.icd` file.
-pub(super) fn registration(driver: &Path) -> Node {
-    Node::File([driver.as_os_str().as_encoded_bytes(), b"\n"].concat().into())
 }

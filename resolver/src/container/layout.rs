@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use super::companions::is_nvidias_driver;
 use super::files::Files;
-use super::freight::{Freight, Linker, registration};
+use super::freight::{Freight, Linker};
 use super::{Addition, Engine, Image, PREFIX, Passage};
 use crate::Host;
 use crate::formats::icd_loader::{FILENAMES, VENDORS};
 use crate::host::Node;
 use crate::resolve::Contents;
-use crate::sdk::catalog::{KnownDriver, LOADER};
+use crate::sdk::catalog::{KnownDriver, LOADER, icd_file, is_pocl};
 
 /// Nearly every image has these, and its programs may need newer ones than the host's.
 const COMMON: [&str; 4] = ["libstdc++.so.6", "libgcc_s.so.1", "libcrypto.so.3", "libcrypto.so.1.1"];
@@ -124,8 +124,8 @@ impl Layout<'_> {
             self.image.iter().flat_map(|image| image.drivers()).filter(|own| !is_rival(own)).collect();
         let dir = Path::new(PREFIX).join("vendors");
         for (index, driver) in drivers.iter().chain(&of_image).enumerate() {
-            let name = format!("{index}-{}", KnownDriver::of_file(driver).map_or("driver.icd", |known| known.icd_file));
-            self.add_own(dir.join(&name), name, registration(driver));
+            let (name, line) = icd_file(index, driver);
+            self.add_own(dir.join(&name), name, Node::File(line.into()));
         }
         self.passage.variables.insert(VENDORS, dir.join("").into());
         if self.engine.extends_lists() && self.host.variable(FILENAMES).is_some() {
@@ -137,7 +137,7 @@ impl Layout<'_> {
             Engine::Bwrap => Some("/run/pocl"),
             Engine::Docker | Engine::Podman | Engine::Cdi => Some("/tmp/pocl"),
         };
-        let has_pocl = drivers.iter().filter_map(KnownDriver::of_file).any(|known| known.icd_file == "pocl.icd");
+        let has_pocl = drivers.iter().any(is_pocl);
         self.passage.variables.extend(cache.filter(|_| has_pocl).map(|dir| ("POCL_CACHE_DIR", dir.into())));
     }
 

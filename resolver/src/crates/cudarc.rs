@@ -107,7 +107,7 @@ impl CudaChoice {
 
 fn spelt(text: &str) -> Option<Version> {
     let number: u32 = text.parse().ok()?;
-    Some(Version::new(number / 1000, number % 1000 / 10)).filter(|release| CudaChoice::spell(release) == text)
+    Some(Version::of_cuda_number(number)).filter(|release| CudaChoice::spell(release) == text)
 }
 
 fn releases(features: &[String]) -> Vec<Version> {

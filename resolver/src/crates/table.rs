@@ -13,7 +13,7 @@ pub struct KnownCrate {
     /// Its name.
     pub name: &'static str,
     /// The crates that always bring it in, and pass features on to it under the same names.
-    pub wrappers: &'static [&'static str],
+    wrappers: &'static [&'static str],
     /// Those of its default features that matter here.
     pub default_features: &'static [&'static str],
     pub(super) demands: fn(&Crate, &Host) -> Demands,

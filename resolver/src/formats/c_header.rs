@@ -127,7 +127,7 @@ impl Item {
 /// The word like `clFinish` on a line of a prototype.
 fn function_name(line: &str) -> Option<&str> {
     let mut words = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    words.find(|word| matches!(word.as_bytes(), [b'c', b'l', b'A'..=b'Z', ..]))
+    words.find(|word| super::is_opencl_function(word.as_bytes()))
 }
 
 /// The text with each comment replaced by a space.

@@ -21,6 +21,11 @@ pub mod linker_script;
 pub mod offload_bundle;
 mod response_file;
 
+/// Whether a function is named as OpenCL's are, like `clFinish`.
+pub(crate) fn is_opencl_function(name: &[u8]) -> bool {
+    matches!(name, [b'c', b'l', b'A'..=b'Z', ..])
+}
+
 /// The bytes before the first NUL, if there is one.
 fn until_nul(bytes: &[u8]) -> Option<&[u8]> {
     memchr::memchr(0, bytes).map(|end| &bytes[..end])

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{FileError, FileId, Host, flags};
 use crate::fact::{Fact, Value};
-use crate::formats::{compiler_output, linker_script};
+use crate::formats::{compiler_output, is_opencl_function, linker_script};
 use crate::text::fits;
 
 pub(super) const ELF_FILES: &str = "elf_files";
@@ -133,5 +133,5 @@ pub(super) fn add_parsed_files(host: &Host) {
 
 /// OpenCL's functions, and the one by which musl's loader is known.
 fn is_asked_by_name(symbol: &[u8]) -> bool {
-    matches!(symbol, [b'c', b'l', b'A'..=b'Z', ..] | b"__dls3")
+    is_opencl_function(symbol) || symbol == b"__dls3"
 }

@@ -69,7 +69,7 @@ impl Tape {
         }
     }
 
-    pub fn play_about_file<T: Fact>(&self, kind: &str, path: &Path) -> Result<T, FileError> {
+    fn play_about_file<T: Fact>(&self, kind: &str, path: &Path) -> Result<T, FileError> {
         let failure = |path: &Path| Result::<Stat, FileError>::from_value(self.get(STATS, path.as_ref())?)?.err();
         if self.get(kind, path.as_ref()).is_none()
             && path.ancestors().any(|dir| failure(dir) == Some(FileError::Missing))

@@ -11,9 +11,8 @@ use std::{fmt, thread};
 use super::tape::MACHINE;
 use super::{FileKind, Host, digest, flags};
 use crate::fact::Fact;
-use crate::formats::compiler_line::shell_line;
 use crate::memo::Memo;
-use crate::text::os;
+use crate::text::{os, shell_line};
 
 /// How long a tool may take to answer a question that takes it milliseconds.
 const PATIENCE: Duration = Duration::from_secs(20);

@@ -10,14 +10,11 @@ use crate::formats::cuda_header::driver_functions;
 use crate::formats::elf::link_stub;
 use crate::host::Node;
 use crate::rules::Survey;
-use crate::sdk::catalog::{CUDA_DRIVER, Library};
+use crate::sdk::catalog::{CUDA_DRIVER, Library, Stack};
 use crate::sdk::nvidia::capability::Capability;
 use crate::sdk::{FoundBy, Install};
 use crate::text::{fits, join};
 
-/// No single name reaches every consumer.
-const ROOT_VARIABLES: [&str; 6] =
-    ["CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDA_TOOLKIT_ROOT_DIR", "CUDA_TOOLKIT_PATH", "CUDAToolkit_ROOT"];
 /// The toolkit's own programs. nvcc takes its root from the path that it is called by, and finds the rest from there.
 const PROGRAMS: [&str; 14] = [
     "nvcc*",
@@ -97,7 +94,8 @@ fn link_to_driver(survey: &Survey) -> Option<Node> {
 /// Sets what Rust's CUDA crates and CMake read.
 pub(super) fn set_variables(survey: &Survey, environment: &mut Environment, root: &Path, install: Option<&Install>) {
     let host = &survey.host;
-    ROOT_VARIABLES.into_iter().for_each(|name| environment.set(name, root));
+    // No single name reaches every consumer.
+    Stack::Cuda.root_variables().into_iter().for_each(|name| environment.set(name, root));
     // The published `find_cuda_helper` takes roots here, and later ones take library directories.
     environment.suggest(host, "CUDA_LIBRARY_PATH", join([root, &root.join("lib64")]));
     // Kernel builders ask `nvidia-smi` unless they are told. Code for the oldest GPU runs on the others too.

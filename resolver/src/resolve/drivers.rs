@@ -10,7 +10,7 @@ use crate::formats::icd_loader::{FILENAMES, IcdLoader, SYSTEM_VENDORS, VENDORS};
 use crate::host::Node;
 use crate::rules::Survey;
 use crate::sdk::FoundBy;
-use crate::sdk::catalog::KnownDriver;
+use crate::sdk::catalog::{KnownDriver, icd_file};
 use crate::search::icd::{Entry, IcdSearch, InstalledDriver, Origin, Status, installed_drivers};
 use crate::text::distinct;
 
@@ -20,7 +20,7 @@ pub(super) struct Driver {
     /// Its real path.
     pub path: PathBuf,
     /// Why it is shown though nothing registers it.
-    pub added_because: Option<String>,
+    added_because: Option<String>,
 }
 
 /// The drivers that the design allows, and the others, which are for when none of those works.
@@ -89,9 +89,8 @@ pub(super) fn show(host: &Host, draft: &mut Draft, icd: Option<&IcdSearch>, driv
     let mut paths: Vec<_> = drivers.iter().map(|driver| &driver.path).collect();
     paths.sort();
     for (index, path) in paths.into_iter().enumerate() {
-        let name = KnownDriver::of_file(path).map_or("driver.icd", |known| known.icd_file);
-        contents
-            .add(format!("{index}-{name}"), Node::File([path.as_os_str().as_encoded_bytes(), b"\n"].concat().into()));
+        let (name, line) = icd_file(index, path);
+        contents.add(name, Node::File(line.into()));
     }
     // NVIDIA's toolkit loader needs the final slash.
     let dir = draft.add_view(host, "vendors", contents).join("");

@@ -64,6 +64,13 @@ impl Build {
         Nvcc::find(&survey.host, survey.inventory(), self.toolkit.as_deref())
     }
 
+    /// Whether this toolkit has the library to link, at a version that meets the need.
+    pub(super) fn is_served_by(&self, survey: &Survey, toolkit: &Install) -> bool {
+        toolkit
+            .library(&self.library.link_file())
+            .is_some_and(|path| survey.inventory().meets(&self.need, self.library, &path))
+    }
+
     /// The copy of a header that gets included: the toolkit's, or else the compiler's.
     pub fn header(&self, survey: &Survey, name: &str) -> Option<PathBuf> {
         let of_toolkit = self.toolkit.as_ref().and_then(|toolkit| toolkit.header(name));

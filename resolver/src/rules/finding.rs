@@ -2,11 +2,11 @@
 
 use std::ffi::OsString;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Fix;
-use crate::Need;
 use crate::sdk::catalog::Stack;
+use crate::{Host, Need};
 
 /// How a finding bears on what was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,6 +102,13 @@ pub(super) enum DriverImpact {
     Endangers(usize),
     /// It says only that there is no driver, and gives way to any finding that says why.
     Fallback,
+}
+
+impl Cause {
+    /// The copy that `path` leads to is the wrong one.
+    pub(super) fn wrong_copy(host: &Host, path: &Path) -> Cause {
+        Cause::WrongCopy(host.real_path(path))
+    }
 }
 
 impl Finding {

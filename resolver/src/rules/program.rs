@@ -201,11 +201,15 @@ impl Program {
         })
     }
 
+    /// The libraries that should have what `fault` says is missing: its provider, or else any that the requester links.
+    pub(super) fn suspects(&self, fault: &Fault) -> Vec<ObjectId> {
+        let direct = self.process.objects[fault.requester].needs.iter().flatten().copied();
+        fault.provider.map_or_else(|| direct.collect(), |provider| vec![provider])
+    }
+
     /// A loaded library, and another copy of it that has what `fault` says is missing.
     pub fn cure(&self, survey: &Survey, fault: &Fault) -> Option<(ObjectId, LibraryCopy)> {
-        let direct = self.process.objects[fault.requester].needs.iter().flatten().copied();
-        let suspects: Vec<_> = fault.provider.map_or_else(|| direct.collect(), |provider| vec![provider]);
-        suspects.into_iter().find_map(|suspect| {
+        self.suspects(fault).into_iter().find_map(|suspect| {
             let copies = self.copies(survey, self.origin_of(suspect)?.0);
             Some((
                 suspect,

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::{Program, Survey};
 use crate::Need;
 use crate::formats::elf::{Elf, SymbolName};
+use crate::formats::is_opencl_function;
 use crate::sdk::catalog::{LIBRARIES, Library, OPENCL};
 use crate::search::dynamic::Process;
 use crate::search::icd::{Origin, Status};
@@ -125,7 +126,7 @@ fn at_run_time(survey: &Survey, name: &OsStr, program: Option<&Program>) -> Vec<
 fn function(survey: &Survey, name: &[u8], program: Option<&Program>) -> Option<Vec<Answer>> {
     let symbol = SymbolName::new(name);
     let text = String::from_utf8_lossy(name);
-    let is_opencl = matches!(name, [b'c', b'l', b'A'..=b'Z', ..]);
+    let is_opencl = is_opencl_function(name);
     let has_it = |library: &&&Library| {
         let copies = survey.inventory().copies(library.file_pattern(), survey.host.arch());
         copies.iter().any(|copy| copy.elf.symbols().defines_default(&symbol))

@@ -1,8 +1,9 @@
 //! The stacks, the libraries that can be asked for, and the OpenCL drivers that are known by name.
 
 use std::ffi::OsStr;
+use std::path::Path;
 
-use crate::text::fits;
+use crate::text::{fits, is_named};
 
 /// The soname of every ICD loader.
 pub const LOADER: &str = "libOpenCL.so.1";
@@ -117,7 +118,7 @@ impl Library {
 
     /// Whether it comes with a CUDA toolkit, and has that toolkit's version.
     pub fn has_cuda_release(&self) -> bool {
-        self.stack == Stack::Cuda && !self.is_driver && !matches!(self.name, "cudnn" | "nccl")
+        self.stack == Stack::Cuda && !self.is_driver && !self.is_packaged_apart()
     }
 
     /// Whether it works through NVIDIA's driver. The compilers do not.
@@ -184,9 +185,20 @@ pub const DRIVERS: &[KnownDriver] = &[
     driver("Mesa's Clover", "libMesaOpenCL.so.1", "mesa.icd", false),
 ];
 
+/// Whether this library is PoCL.
+pub(crate) fn is_pocl(library: impl AsRef<Path>) -> bool {
+    is_named("libpocl.so*", library)
+}
+
+/// The name and the contents of the `.icd` file that registers `driver` at this place of a vendors directory.
+pub fn icd_file(place: usize, driver: &Path) -> (String, Vec<u8>) {
+    let name = KnownDriver::of_file(driver).map_or("driver.icd", |known| known.icd_file);
+    (format!("{place}-{name}"), [driver.as_os_str().as_encoded_bytes(), b"\n"].concat())
+}
+
 impl KnownDriver {
     /// The driver that a path or a name such as `libpocl.so.2.10.0` belongs to.
-    pub fn of_file(path: impl AsRef<std::path::Path>) -> Option<&'static KnownDriver> {
+    pub fn of_file(path: impl AsRef<Path>) -> Option<&'static KnownDriver> {
         let name = path.as_ref().file_name()?;
         DRIVERS
             .iter()

@@ -142,6 +142,11 @@ impl Gpu {
         self.vendor.kernel_drivers().iter().any(|driver| self.is_bound_to(driver))
     }
 
+    /// Whether it is set aside for a virtual machine, so that no program here can use it.
+    pub fn is_passed_through(&self) -> bool {
+        self.is_bound_to("vfio-pci")
+    }
+
     /// Whether this kernel driver is bound to it.
     pub fn is_bound_to(&self, kernel_driver: &str) -> bool {
         self.kernel_driver.as_deref() == Some(kernel_driver)

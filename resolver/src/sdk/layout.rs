@@ -112,7 +112,7 @@ impl VersionMark {
             }
             VersionMark::CudaMacro(header, name) => {
                 let number = u32::try_from(host.header(first(header)?).ok()?.number(name)?).ok()?;
-                Some(Version::new(number / 1000, number % 1000 / 10))
+                Some(Version::of_cuda_number(number))
             }
             VersionMark::RootName => Version::find(&host.real_path(root).file_name()?.to_string_lossy()),
         }

@@ -12,7 +12,7 @@ use crate::{Host, Version};
 /// The name by which the runtime opens the driver.
 pub const LIBCUDA: &str = "libcuda.so.1";
 /// The driver's compiler from PTX to machine code.
-pub const PTX_COMPILER: &str = "libnvidia-ptxjitcompiler.so.1";
+const PTX_COMPILER: &str = "libnvidia-ptxjitcompiler.so.1";
 /// Its compiler from OpenCL C, or from link-time IR, to PTX.
 pub const NVVM: &str = "libnvidia-nvvm.so.4";
 /// The first branch that compiles OpenCL C with [`NVVM`].

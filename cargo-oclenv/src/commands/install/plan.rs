@@ -3,7 +3,7 @@
 use anyhow::Result;
 use indicatif::DecimalBytes;
 use oclenv::Host;
-use oclenv::text::quote;
+use oclenv::text::shell_line;
 
 use super::options::{SupplyOptions, WishOptions};
 use crate::commands::Status;
@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 pub fn how_to_use(plan: &Plan) -> String {
-    let needs = Vec::from_iter(plan.needs.iter().map(quote)).join(" ");
+    let needs = shell_line(&plan.needs);
     let stage = if matches!(plan.stage, Some(Stage::Build)) { " --for build" } else { "" };
     format!("Use it with: cargo oclenv run {needs}{stage} -- COMMAND")
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 pub use roles::{Arg, Role, is_fortran, is_header};
 
 use super::response_file;
-use crate::text::{join, os, quote, split};
+use crate::text::{join, os, split};
 use roles::{classify, is_among};
 
 /// Programs that take the compiler as their first argument.
@@ -159,11 +159,6 @@ impl CompilerLine {
     }
 }
 
-/// These words as one line for a POSIX shell.
-pub fn shell_line(words: &[OsString]) -> String {
-    words.iter().map(quote).collect::<Vec<_>>().join(" ")
-}
-
 /// The arguments that make a compiler hand these words to its linker.
 pub fn for_linker(words: &[OsString]) -> Vec<OsString> {
     match words {
@@ -247,6 +242,7 @@ impl Expansion<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::shell_line;
 
     fn parse(line: &str) -> Result<CompilerLine, String> {
         let read = |path: &Path| match path.to_str().unwrap() {
@@ -261,8 +257,8 @@ mod tests {
     #[test]
     fn a_response_file_is_spelt_out_only_if_it_changes() {
         let line = parse("ccache cc a.c @libs @absent").unwrap();
-        assert_eq!(shell_line(&line.append(&["-lm".into()]).words()), "ccache cc a.c @libs @absent -lm");
-        assert_eq!(shell_line(&line.replace(1, &["-lc".into()]).words()), "ccache cc a.c -lc -lb @absent");
+        assert_eq!(shell_line(line.append(&["-lm".into()]).words()), "ccache cc a.c @libs @absent -lm");
+        assert_eq!(shell_line(line.replace(1, &["-lc".into()]).words()), "ccache cc a.c -lc -lb @absent");
         assert!(parse("cc @loop").unwrap_err().contains("@loop"));
     }
 
@@ -270,15 +266,15 @@ mod tests {
     fn linker_options_are_edited_in_every_spelling() {
         let line = parse("cc -Wl,-rpath -Wl,/s -Wl,-z,now,-rpath=/a:/s -Xlinker -R/s -Wl,-rpath-link,/s").unwrap();
         let edited = line.without_run_path(|dir| dir == Path::new("/s"));
-        assert_eq!(shell_line(&edited.words()), "cc -Wl,-z,now,-rpath=/a -Wl,-rpath-link,/s");
+        assert_eq!(shell_line(edited.words()), "cc -Wl,-z,now,-rpath=/a -Wl,-rpath-link,/s");
         let quiet = parse("cc -Wl,@ld -Wl,--dependency-file=d").unwrap().without_linker_outputs();
-        assert_eq!(shell_line(&quiet.words()), "cc -Xlinker -z -Xlinker now");
+        assert_eq!(shell_line(quiet.words()), "cc -Xlinker -z -Xlinker now");
     }
 
     #[test]
     fn a_library_is_not_taken_for_a_source() {
         let line = parse("cc -x c a -lb c").unwrap();
-        assert_eq!(shell_line(&line.append(&["/l.so".into()]).words()), "cc -x c a -lb c -x none /l.so");
-        assert_eq!(shell_line(&line.replace(2, &["/l.so".into()]).words()), "cc -x c a -x none /l.so -x c c");
+        assert_eq!(shell_line(line.append(&["/l.so".into()]).words()), "cc -x c a -lb c -x none /l.so");
+        assert_eq!(shell_line(line.replace(2, &["/l.so".into()]).words()), "cc -x c a -x none /l.so -x c c");
     }
 }

@@ -7,7 +7,7 @@ use crate::sdk::catalog::HIP;
 use crate::sdk::gfx::Gfx;
 use crate::sdk::gpus::Gpu;
 use crate::search::dynamic::{ObjectId, Process};
-use crate::text::list;
+use crate::text::{list, list_all};
 
 pub(super) const RULE: Rule = Rule {
     code: "gfx-without-code",
@@ -64,7 +64,7 @@ fn judge_object(host: &Host, program: &Program, object: ObjectId, gpus: &[&Gpu])
         None => served.first().map(|other| Fix::advice(format!("choose the {other} with {}", FILTERS[0]))),
     };
     let finding = Finding::new(severity, format!("{} has no code for {message}", program.name(object)))
-        .because(format!("it has code for {}", super::name_all(&code)))
+        .because(format!("it has code for {}", list_all(&code)))
         .with_evidence(
             (unserved.len() > 1).then(|| format!("also: {}", list(unserved[1..].iter().map(|g| g.to_string())))),
         )

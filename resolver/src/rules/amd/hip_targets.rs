@@ -3,6 +3,7 @@
 use crate::rules::{Finding, Judge, Program, Rule, Survey};
 use crate::sdk::catalog::HIP;
 use crate::search::dynamic::Process;
+use crate::text::list_all;
 
 pub(super) const RULE: Rule = Rule {
     code: "hip-targets",
@@ -20,7 +21,7 @@ fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
     }
     let file = program.name(Process::PROGRAM);
     let message = match survey.host.offload_targets(program.process.path(Process::PROGRAM)) {
-        Some(Ok(targets)) if !targets.is_empty() => format!("{file} has HIP code for {}", super::name_all(&targets)),
+        Some(Ok(targets)) if !targets.is_empty() => format!("{file} has HIP code for {}", list_all(&targets)),
         Some(Err(error)) => format!("the HIP targets of {file} are unknown: {error}"),
         _ => return Vec::new(),
     };

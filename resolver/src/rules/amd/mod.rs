@@ -7,7 +7,6 @@ mod hip_targets;
 
 use super::{Rule, Survey};
 use crate::Host;
-use crate::formats::offload_bundle::Target;
 use crate::sdk::gfx::Gfx;
 use crate::sdk::gpus::Gpu;
 
@@ -46,8 +45,4 @@ fn usable_gpus(survey: &Survey) -> impl Iterator<Item = &Gpu> {
     let opens = |gpu: &&Gpu| gpu.render_node.as_ref().is_some_and(|node| survey.host.may_open(node));
     let is_any_open = gpus.clone().any(|gpu| opens(&gpu));
     gpus.filter(move |gpu| !is_any_open || opens(gpu))
-}
-
-fn name_all(targets: &[Target]) -> String {
-    targets.iter().map(Target::to_string).collect::<Vec<_>>().join(", ")
 }

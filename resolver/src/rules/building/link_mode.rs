@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 
 use crate::Host;
-use crate::formats::compiler_line::shell_line;
 use crate::rules::{Fix, fixes};
+use crate::text::shell_line;
 
 /// Those with which only archives are taken.
 pub(super) const STATIC: &[&str] = &["-static", "--static", "-static-pie", "-Wl,-static", "-Wl,--static"];

@@ -59,5 +59,5 @@ fn mismatch(survey: &Survey, build: &Build) -> Option<Finding> {
     .with_evidence(agreed.map(|level| format!("the highest level on which the headers and both agree is {level}")))
     .with_fixes(same.map_or(Vec::new(), |same| fixes::displace(survey, name, winner, &same)))
     .with_fixes([crate::Fix::advice(format!("link {} by its path", winner.path.display()))]);
-    Some(finding.caused_by(Cause::WrongCopy(host.real_path(&winner.path))))
+    Some(finding.caused_by(Cause::wrong_copy(host, &winner.path)))
 }

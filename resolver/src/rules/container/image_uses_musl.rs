@@ -2,6 +2,7 @@
 
 use crate::Host;
 use crate::rules::{Finding, Fix, Judge, Rule, Survey, symptom};
+use crate::text::is_named;
 
 pub(super) const RULE: Rule = Rule {
     code: "image-uses-musl",
@@ -14,8 +15,7 @@ programs are tied to their own dynamic loader. Alpine's images have musl.",
 };
 
 fn judge(inside: &Survey, host: &Host) -> Option<Finding> {
-    let is_musl =
-        |loader: &&std::path::Path| loader.file_name().is_some_and(|name| crate::text::fits("ld-musl-*", name));
+    let is_musl = |loader: &&std::path::Path| is_named("ld-musl-*", loader);
     let musl = inside.host.interpreter().filter(is_musl).filter(|_| host.interpreter().filter(is_musl).is_none())?;
     let finding = Finding::error("the image has musl, which cannot load the host's drivers")
         .because(format!("its dynamic loader is {}", musl.display()))

@@ -34,7 +34,7 @@ fn judge(survey: &Survey, it: &Crate, demands: &Demands) -> Vec<Finding> {
         let older = choice.supported.as_ref().map_or(Some(&has), |all| all.iter().rfind(|known| **known <= has));
         let finding =
             Finding::new(severity, format!("{it} is built for CUDA {chosen}, but {} stops at {has}", path.display()))
-                .caused_by(Cause::WrongCopy(survey.host.real_path(path)))
+                .caused_by(Cause::wrong_copy(&survey.host, path))
                 .with_fixes(older.map(|release| super::choose_release(choice, release)))
                 .with_fixes([Fix::advice(format!("install a driver for CUDA {chosen}")).as_root()]);
         Some(finding)

@@ -63,7 +63,7 @@ pub(in crate::rules) fn install_drivers(survey: &Survey) -> Vec<Fix> {
 
 /// The GPUs that are not set aside for virtual machines.
 fn wanted(survey: &Survey) -> impl Iterator<Item = &Gpu> {
-    survey.gpus().iter().filter(|gpu| !gpu.is_bound_to("vfio-pci"))
+    survey.gpus().iter().filter(|gpu| !gpu.is_passed_through())
 }
 
 fn installs<'a>(survey: &Survey, gpus: impl IntoIterator<Item = &'a Gpu>) -> Vec<Fix> {

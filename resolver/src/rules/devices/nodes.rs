@@ -7,6 +7,7 @@ use crate::Host;
 use crate::rules::portable::rusticl;
 use crate::rules::{Program, Survey};
 use crate::sdk::gpus::Gpu;
+use crate::sdk::nvidia::driver::is_wsl;
 
 /// The nodes that keep a runtime from every GPU.
 #[derive(Default)]
@@ -25,7 +26,7 @@ pub(super) fn obstacles<'a>(survey: &'a Survey, runtime: &Runtime) -> Obstacles<
     let present = numbered(host, dir, prefix);
     let are_all_open = !present.is_empty() && shared.iter().chain(&present).all(|node| host.may_open(node));
     // Under WSL every runtime goes through /dev/dxg.
-    if are_all_open || host.exists("/dev/dxg") || runtime.is_idle(survey) {
+    if are_all_open || is_wsl(host) || runtime.is_idle(survey) {
         return Obstacles::default();
     }
     let gpus: Vec<_> = survey.gpus().iter().filter(|gpu| runtime.kind.is_for(gpu)).collect();

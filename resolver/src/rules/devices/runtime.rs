@@ -5,6 +5,7 @@ use crate::rules::portable::rusticl;
 use crate::rules::{Finding, Program, Severity, Survey};
 use crate::sdk::catalog::{CUDA_DRIVER, CUDART, HIP, KnownDriver, LEVEL_ZERO, Library, OPENCL, Stack};
 use crate::sdk::gpus::{Gpu, Vendor};
+use crate::sdk::nvidia::driver::is_wsl;
 use crate::sdk::sycl::Backend;
 use crate::search::dynamic::ObjectId;
 
@@ -109,7 +110,7 @@ impl Runtime {
         !is_free
             && !self.kind.vendor().is_some_and(|vendor| vendor.has_kernel_driver(&survey.host))
             // WSL hides the GPUs that it passes through.
-            && !survey.host.exists("/dev/dxg")
+            && !is_wsl(&survey.host)
             && !survey.gpus().is_empty()
             && !survey.gpus().iter().any(|gpu| self.kind.is_for(gpu))
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Runtime;
 use crate::rules::loading::with_whereabouts;
 use crate::rules::{Finding, Fix, Judge, Program, Rule, Survey, symptom};
-use crate::text::fits;
+use crate::text::is_named;
 
 pub(super) const RULE: Rule = Rule {
     code: "runtime-compiler-missing",
@@ -39,7 +39,7 @@ fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
     let mut findings = Vec::new();
     for runtime in Runtime::all(survey, program) {
         let path = program.process.path(runtime.object);
-        let is = |pattern| path.file_name().is_some_and(|name| fits(pattern, name));
+        let is = |pattern| is_named(pattern, path);
         for (_, names) in OPENED.iter().filter(|(pattern, _)| is(pattern) && !runtime.is_idle(survey)) {
             findings.extend(unopened(survey, program, &runtime, names));
         }

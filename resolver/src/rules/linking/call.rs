@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::link::attached;
 use super::providers::{self, Provider};
 use crate::Host;
 use crate::formats::compiler_line::Role;
@@ -11,7 +10,7 @@ use crate::formats::linker_output::Unresolved;
 use crate::resolve::exposure;
 use crate::rules::Survey;
 use crate::search::linker::{Dependencies, LinkCommand, LinkInput, Linker, NamedInput};
-use crate::text::distinct;
+use crate::text::{attached, distinct};
 
 /// The linker's side of a command.
 pub(super) struct LinkerCall {
@@ -86,7 +85,7 @@ impl LinkerCall {
     }
 
     /// Whether `-L{dir}` would leave alone every library that the link already finds.
-    pub fn can_search(&self, host: &Host, dir: &Path) -> bool {
+    fn can_search(&self, host: &Host, dir: &Path) -> bool {
         let found = self.inputs.iter().filter(|input| matches!(input.role, Role::Library(_)));
         found.filter_map(|input| input.search.trace.found()).all(|path| {
             let rivals = providers::link_name(path)

@@ -4,11 +4,12 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::{Flaw, Link, failed};
-use crate::formats::compiler_line::{CompilerLine, Role, shell_line};
+use crate::formats::compiler_line::{CompilerLine, Role};
 use crate::host::FileError;
 use crate::resolve::View;
 use crate::rules::{Finding, Fix, Judge, Report, Severity, Survey};
 use crate::search::linker::Rehearsal;
+use crate::text::shell_line;
 use crate::{Host, Request};
 
 /// The most faults that are reported for one command.

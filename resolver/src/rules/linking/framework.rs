@@ -1,10 +1,10 @@
 //! `link-framework`
 
-use super::link::attached;
 use super::{Flaw, Link, Remedy};
-use crate::formats::compiler_line::{Arg, Role, shell_line};
+use crate::formats::compiler_line::{Arg, Role};
 use crate::rules::{Finding, Judge, Rule, Survey, Symptom};
 use crate::sdk::catalog::LIBRARIES;
+use crate::text::{attached, shell_line};
 
 pub(super) const RULE: Rule = Rule {
     code: "link-framework",

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::link::attached;
 use super::{Flaw, Link};
 use crate::formats::compiler_line::Role;
 use crate::formats::compiler_output;
 use crate::rules::{Finding, Judge, Rule, Survey, symptom};
 use crate::sdk::FoundBy;
 use crate::sdk::catalog::OPENCL;
+use crate::text::attached;
 
 pub(super) const RULE: Rule = Rule {
     code: "link-header-not-found",

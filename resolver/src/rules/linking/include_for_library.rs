@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::call::Gap;
-use super::link::attached;
 use super::providers::Places;
 use super::{Flaw, Link};
 use crate::Host;
 use crate::formats::compiler_line::{Role, is_header};
 use crate::rules::{Finding, Judge, Rule, Survey, symptom};
+use crate::text::attached;
 
 pub(super) const RULE: Rule = Rule {
     code: "link-include-for-library",

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::call::LinkerCall;
-use super::link::attached;
 use super::providers::{Places, link_name};
 use super::{Flaw, Link};
 use crate::Need;
@@ -12,7 +11,7 @@ use crate::formats::compiler_line::for_linker;
 use crate::rules::{Finding, Judge, Part, Rule, Survey, fixes, symptom};
 use crate::sdk::catalog::{LIBRARIES, Library};
 use crate::search::linker::NamedInput;
-use crate::text::{distinct, os};
+use crate::text::{attached, distinct, os};
 
 pub(super) const RULE: Rule = Rule {
     code: "link-library-not-found",

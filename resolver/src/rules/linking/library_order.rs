@@ -1,10 +1,11 @@
 //! `link-library-order`
 
 use super::call::Gap;
-use super::link::{attached, spell};
+use super::link::spell;
 use super::{Flaw, Link, Remedy};
-use crate::formats::compiler_line::{Role, shell_line};
+use crate::formats::compiler_line::Role;
 use crate::rules::{Finding, Judge, Rule, Survey, symptom};
+use crate::text::{attached, shell_line};
 
 pub(super) const RULE: Rule = Rule {
     code: "link-library-order",

@@ -8,13 +8,13 @@ use std::path::Path;
 use super::Remedy;
 use super::call::{Gap, LinkerCall};
 use super::providers::{self};
-use crate::formats::compiler_line::{CompilerLine, Role, for_linker, shell_line};
+use crate::formats::compiler_line::{CompilerLine, Role, for_linker};
 use crate::formats::linker_output::{self, Unresolved};
 use crate::host::ToolError;
 use crate::rules::{Program, Survey};
 use crate::search::Trace;
 use crate::search::linker::{NamedInput, Rehearsal, Trial};
-use crate::text::{distinct, list};
+use crate::text::{distinct, list, shell_line};
 
 /// One command, and what came of it.
 pub struct Link {
@@ -131,9 +131,4 @@ pub(super) fn spell(symbols: &[Unresolved]) -> String {
 /// The arguments that give the linker one option with a directory.
 pub(super) fn dir_option(option: &str, dir: &Path) -> Vec<OsString> {
     for_linker(&[option.into(), dir.into()])
-}
-
-/// An option of the compiler with its value attached, such as `-lm`.
-pub(super) fn attached(option: &str, value: impl Into<OsString>) -> OsString {
-    OsString::from_iter([option.into(), value.into()])
 }

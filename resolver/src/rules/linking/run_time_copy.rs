@@ -7,13 +7,12 @@ use super::link::dir_option;
 use super::providers::{Places, may_be_loaded};
 use super::run_path_missing::ways_to_load;
 use super::{Flaw, Link, Remedy};
-use crate::formats::compiler_line::shell_line;
 use crate::resolve::exposure;
 use crate::rules::loading::describe;
 use crate::rules::{Finding, Fix, Judge, Program, Rule, Survey, fixes, symptom};
 use crate::search::Attempt;
 use crate::search::dynamic::{DynamicLoaders, Fault, Problem, Process};
-use crate::text::join;
+use crate::text::{join, shell_line};
 
 pub(super) const RULE: Rule = Rule {
     code: "link-run-time-copy",
@@ -33,13 +32,14 @@ fn judge(survey: &Survey, link: &Link) -> Vec<Flaw> {
         let finding = Finding::warning(format!("at run time, {}", describe(program, fault)))
             .with_evidence(is_only_noisy.then(|| "it will print: no version information available".into()));
         let advice = "install a copy of that library that has what is missing";
-        let direct = program.process.objects[fault.requester].needs.iter().flatten().copied();
-        let suspects: Vec<_> = fault.provider.map_or_else(|| direct.collect(), |provider| vec![provider]);
-        let cure = suspects.into_iter().filter_map(|suspect| program.origin_of(suspect)).find_map(|(name, winner)| {
-            let cures =
-                |path: &PathBuf| host.elf(path).is_ok_and(|elf| fault.is_cured_by(&elf)) && may_be_loaded(host, path);
-            Some((winner, host.absolute(Places::new(survey, link, call).files(name).into_iter().find(cures)?)))
-        });
+        let cure = program.suspects(fault).into_iter().filter_map(|suspect| program.origin_of(suspect)).find_map(
+            |(name, winner)| {
+                let cures = |path: &PathBuf| {
+                    host.elf(path).is_ok_and(|elf| fault.is_cured_by(&elf)) && may_be_loaded(host, path)
+                };
+                Some((winner, host.absolute(Places::new(survey, link, call).files(name).into_iter().find(cures)?)))
+            },
+        );
         let Some((winner, better)) = cure else { return Flaw::new(finding, [], advice) };
         let finding = finding
             .because(format!("{} wins through {}", winner.path.display(), winner.source))

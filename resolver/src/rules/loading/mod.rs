@@ -84,7 +84,7 @@ pub(super) fn unbound(survey: &Survey, program: &Program, fault: &Fault, severit
         }
     };
     match cure.map(|(loaded, _)| loaded).or(fault.provider) {
-        Some(culprit) => finding.caused_by(Cause::WrongCopy(survey.host.real_path(program.process.path(culprit)))),
+        Some(culprit) => finding.caused_by(Cause::wrong_copy(&survey.host, program.process.path(culprit))),
         None => finding,
     }
 }

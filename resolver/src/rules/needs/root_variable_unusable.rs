@@ -30,10 +30,7 @@ fn judge(survey: &Survey, build: &Build) -> Vec<Finding> {
             host.stat(&path).map_or_else(|error| error.to_string(), |_| format!("holds no {} SDK", stack.name()));
         let mut toolkits: Vec<_> = inventory.of_stack(stack).filter(|sdk| sdk.layout.role == Role::Toolkit).collect();
         toolkits.sort_by_key(|toolkit| !path.starts_with(&toolkit.root));
-        let better = toolkits.iter().find(|toolkit| {
-            let library = toolkit.library(&build.library.link_file());
-            library.is_some_and(|library| inventory.meets(&build.need, build.library, &library))
-        });
+        let better = toolkits.iter().find(|toolkit| build.is_served_by(survey, toolkit));
         let fix = match better {
             Some(toolkit) => fixes::set(name, toolkit.root_for(name), format!("use {toolkit}")),
             None if build.search.trace.found().is_some() || !build.need.stated => fixes::unset(name),

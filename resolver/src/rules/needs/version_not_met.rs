@@ -74,7 +74,7 @@ fn unmet(
     let finding = Finding::error(format!("{need} is needed, but {}, which {verb}, {has}", path.display()))
         .with_evidence(copies.iter().map(|copy| format!("{copy} would meet it")))
         .short_of(Part::Libraries, (!library.is_driver).then(|| need.clone()))
-        .caused_by(Cause::WrongCopy(survey.host.real_path(path)));
+        .caused_by(Cause::wrong_copy(&survey.host, path));
     Some((finding, copies))
 }
 

@@ -1,8 +1,9 @@
 //! `cuda-code-missing`
 
-use super::subjects::{error_if, gpus, name_all, targets_for};
+use super::subjects::{error_if, gpus, targets_for};
 use crate::rules::{Finding, Fix, Judge, Program, Rule, Survey, symptom};
 use crate::search::dynamic::Process;
+use crate::text::list_all;
 
 pub(super) const RULE: Rule = Rule {
     code: "cuda-code-missing",
@@ -26,7 +27,7 @@ fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
         let message = format!("{} has no code for {capability}", program.name(Process::PROGRAM));
         Finding::new(error_if(lacking.len() == gpus.len()), message)
             .because(format!("{gpu} is {capability}"))
-            .because(format!("the file has {}", name_all(targets)))
+            .because(format!("the file has {}", list_all(targets)))
             .because("programs will see: a launch returns 209")
             .with_fixes([Fix::advice(format!(
                 "build it with -gencode arch=compute_{},code={capability}",

@@ -1,7 +1,8 @@
 //! `cuda-driver-too-old`
 
-use super::subjects::{error_if, requires_cuda, runtime, upgrade_driver, wrong_copy};
+use super::subjects::{error_if, requires_cuda, runtime, upgrade_driver};
 use crate::formats::fatbin::Code;
+use crate::rules::finding::Cause;
 use crate::rules::{Finding, Fix, Judge, Part, Program, Rule, Survey, symptom};
 use crate::sdk::catalog::{CUDART, Stack};
 use crate::sdk::nvidia::releases::{self, Release};
@@ -36,7 +37,12 @@ fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
             .with_evidence(runtimes_for(survey, version))
             .short_of(Part::Libraries, older_toolkit)
             .because("programs will see: the runtime returns 35");
-        Some(finding.with_fixes(older).with_fixes([upgrade_driver(&least)]).caused_by(wrong_copy(survey, &loaded.path)))
+        Some(
+            finding
+                .with_fixes(older)
+                .with_fixes([upgrade_driver(&least)])
+                .caused_by(Cause::wrong_copy(&survey.host, &loaded.path)),
+        )
     };
     Vec::from_iter(finding())
 }

@@ -1,7 +1,8 @@
 //! `cuda-ptx-too-new`
 
-use super::subjects::{error_if, gpus, targets_for, upgrade_driver, wrong_copy};
+use super::subjects::{error_if, gpus, targets_for, upgrade_driver};
 use crate::formats::fatbin::{Code, Target};
+use crate::rules::finding::Cause;
 use crate::rules::{Finding, Fix, Judge, Program, Rule, Survey, Symptom};
 use crate::sdk::nvidia::releases::{self, Release};
 use crate::search::dynamic::Process;
@@ -49,7 +50,7 @@ fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
             .because("programs will see: a launch returns 222")
             .with_fixes([Fix::advice(format!("build it with -arch={arch}"))])
             .with_fixes(Release::of_ptx(isa).map(|release| upgrade_driver(&release.driver())));
-        Some(finding.caused_by(wrong_copy(survey, &loaded.path)))
+        Some(finding.caused_by(Cause::wrong_copy(&survey.host, &loaded.path)))
     };
     Vec::from_iter(finding())
 }

@@ -1,8 +1,8 @@
 //! `cuda-targets`
 
-use super::subjects::name_all;
 use crate::rules::{Finding, Judge, Program, Rule, Survey};
 use crate::search::dynamic::Process;
+use crate::text::list_all;
 
 pub(super) const RULE: Rule = Rule {
     code: "cuda-targets",
@@ -18,7 +18,7 @@ fn judge(_: &Survey, program: &Program) -> Vec<Finding> {
     let file = program.name(Process::PROGRAM);
     match &program.cuda_targets {
         Ok(targets) if targets.is_empty() => Vec::new(),
-        Ok(targets) => vec![Finding::note(format!("{file} has CUDA code for {}", name_all(targets)))],
+        Ok(targets) => vec![Finding::note(format!("{file} has CUDA code for {}", list_all(targets)))],
         Err(error) => vec![Finding::note(format!("the CUDA targets of {file} are unknown: {error}"))],
     }
 }

@@ -44,12 +44,9 @@ fn judge(survey: &Survey, build: &Build) -> Vec<Finding> {
 }
 
 fn with_other_toolkit(survey: &Survey, build: &Build, finding: Finding, gpu: Capability) -> Finding {
-    let supports = |release: &&Release| (release.oldest_sm..=release.newest_sm).contains(&gpu.0);
-    let inventory = survey.inventory();
-    let installed = inventory.of_stack(Stack::Cuda).find(|toolkit| {
-        let library = toolkit.library(&build.library.link_file());
-        library.is_some_and(|path| inventory.meets(&build.need, build.library, &path))
-            && toolkit.version().and_then(Release::of).filter(supports).is_some()
+    let supports = |release: &&Release| release.compiles_for(gpu);
+    let installed = survey.inventory().of_stack(Stack::Cuda).find(|toolkit| {
+        build.is_served_by(survey, toolkit) && toolkit.version().and_then(Release::of).filter(supports).is_some()
     });
     let mut suitable = RELEASES.iter().filter(supports).map(Release::version);
     let (Some(first), Some(last)) = (suitable.clone().next(), suitable.next_back()) else { return finding };

@@ -45,10 +45,7 @@ fn judge(survey: &Survey, build: &Build) -> Vec<Finding> {
             "CUDACXX" => Some(fixes::set("CUDACXX", &own, format!("use {}", own.display()))),
             _ => Some(fixes::prepend("PATH", own.parent()?)),
         });
-        let its_toolkit = nvcc.install.iter().filter(|toolkit| {
-            let library = toolkit.library(&build.library.link_file());
-            library.is_some_and(|path| survey.inventory().meets(&build.need, build.library, &path))
-        });
+        let its_toolkit = nvcc.install.iter().filter(|toolkit| build.is_served_by(survey, toolkit));
         let repairs: Vec<_> =
             own.into_iter().chain(its_toolkit.map(|toolkit| fixes::choose_toolkit(survey, toolkit))).collect();
         let finding = mixed(release.major() > linked.major(), "nvcc is", &nvcc.path, &release)

@@ -59,17 +59,13 @@ pub(super) fn replace(
     otherwise: Fix,
 ) -> Finding {
     let path = program.process.path(loaded);
-    let finding = finding.caused_by(wrong_copy(survey, path));
+    let finding = finding.caused_by(Cause::wrong_copy(&survey.host, path));
     let Some((name, winner)) = program.origin_of(loaded) else { return finding.with_fixes([otherwise]) };
     match copies_of_version(survey, program, name, version).iter().find(|copy| !survey.host.same_file(&copy.path, path))
     {
         Some(better) => with_better_copy(survey, program, finding, loaded, better),
         None => finding.because(format!("it is found through {}", winner.source)).with_fixes([otherwise]),
     }
-}
-
-pub(super) fn wrong_copy(survey: &Survey, path: &Path) -> Cause {
-    Cause::WrongCopy(survey.host.real_path(path))
 }
 
 /// The toolkit's library that a program runs with, and its CUDA release.
@@ -88,7 +84,7 @@ pub(super) fn runtime<'a>(survey: &Survey, program: &'a Program) -> Option<(&'a 
 
 /// NVIDIA's GPUs that CUDA could use, with their capabilities. One that is passed to a virtual machine is left out.
 pub(super) fn gpus(survey: &Survey) -> Vec<(&Gpu, Option<Capability>)> {
-    let gpus = survey.gpus().iter().filter(|gpu| gpu.vendor == Vendor::Nvidia && !gpu.is_bound_to("vfio-pci"));
+    let gpus = survey.gpus().iter().filter(|gpu| gpu.vendor == Vendor::Nvidia && !gpu.is_passed_through());
     gpus.map(|gpu| (gpu, Capability::of(gpu))).collect()
 }
 
@@ -96,11 +92,6 @@ pub(super) fn gpus(survey: &Survey) -> Vec<(&Gpu, Option<Capability>)> {
 pub(super) fn targets_for(program: &Program, gpu: Capability) -> Vec<Target> {
     let targets = program.cuda_targets.iter().flat_map(|targets| targets.iter());
     targets.filter(|target| target.runs_on(gpu.major(), gpu.minor())).copied().collect()
-}
-
-/// `sm_75, sm_90, compute_90`, none left out.
-pub(super) fn name_all(targets: &[Target]) -> String {
-    targets.iter().map(Target::to_string).collect::<Vec<_>>().join(", ")
 }
 
 /// An administrator's fix for a driver that is too old.

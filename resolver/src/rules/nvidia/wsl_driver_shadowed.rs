@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::subjects::wrong_copy;
+use crate::rules::finding::Cause;
 use crate::rules::loading::with_better_copy;
 use crate::rules::{Finding, Fix, Judge, Program, Rule, Survey, symptom};
 use crate::sdk::nvidia::driver::{self, WSL_DIR};
@@ -33,7 +33,7 @@ fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
             .find(|copy| host.same_file(&copy.path, &of_windows))?;
         let finding =
             Finding::error(format!("{} is driver {version} for Linux, but this is WSL", loaded.path.display()))
-                .caused_by(wrong_copy(survey, &loaded.path));
+                .caused_by(Cause::wrong_copy(&survey.host, &loaded.path));
         let remove = Fix::advice("remove NVIDIA's driver packages from Linux").as_root();
         Some(with_better_copy(survey, program, finding, loaded.object, &better).with_fixes([remove]))
     };

@@ -48,7 +48,7 @@ fn judge(survey: &Survey, program: &Program, icd: &IcdSearch) -> Vec<Finding> {
     let (loader, has) = (program.name(icd.object), summary(running));
     let finding =
         Finding::warning(format!("the loader {loader}, which {has}, hides one that {}", summary(&better.elf)));
-    let cause = Cause::WrongCopy(host.real_path(program.process.path(icd.object)));
+    let cause = Cause::wrong_copy(host, program.process.path(icd.object));
     vec![with_better_copy(survey, program, finding, icd.object, &better).caused_by(cause)]
 }
 

@@ -32,7 +32,7 @@ fn judge(survey: &Survey, program: &Program, icd: &IcdSearch) -> Vec<Finding> {
         Finding::error(format!("OpenCL {wanted} is needed, but the loader {} {has}", program.name(icd.object)))
             .because(format!("it lacks the version node OPENCL_{wanted}"))
             .short_of(Part::Libraries, program.need(Stack::OpenCl).cloned())
-            .caused_by(Cause::WrongCopy(survey.host.real_path(program.process.path(icd.object))));
+            .caused_by(Cause::wrong_copy(&survey.host, program.process.path(icd.object)));
     if let Some(better) =
         program.copies(survey, LOADER.as_ref()).iter().find(|copy| level::of_loader(&copy.elf) >= Some(wanted))
     {

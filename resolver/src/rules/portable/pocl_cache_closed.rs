@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::Host;
 use crate::rules::devices::Runtime;
 use crate::rules::{Finding, Fix, Judge, Program, Rule, Severity, Survey, Symptom, fixes, symptom};
+use crate::sdk::catalog::is_pocl;
 use crate::text::fits;
 
 pub(super) const RULE: Rule = Rule {
@@ -34,7 +35,7 @@ fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
     let host = &survey.host;
     let finding = |runtime: Runtime| {
         let path = program.process.path(runtime.object);
-        let (cache, origin) = fits("libpocl.so*", path.file_name()?).then(|| closed_cache(host))??;
+        let (cache, origin) = is_pocl(path).then(|| closed_cache(host))??;
         host.mentions(path, CACHE_DIR).then_some(())?;
         let message = match cache.as_os_str().is_empty() {
             true => format!("PoCL has no kernel cache: {CACHE_DIR} is empty"),

@@ -6,6 +6,7 @@ use crate::Host;
 use crate::formats::elf::Elf;
 use crate::rules::devices::Runtime;
 use crate::rules::{Finding, Fix, Judge, Program, Rule, Severity, Survey, Symptom, fixes, symptom};
+use crate::sdk::catalog::is_pocl;
 use crate::sdk::packages;
 use crate::text::{fits, list};
 
@@ -33,7 +34,7 @@ fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
     let host = &survey.host;
     let finding = |runtime: Runtime| {
         let path = program.process.path(runtime.object);
-        if !fits("libpocl.so*", path.file_name()?) || on_path(host, "ld") {
+        if !is_pocl(path) || on_path(host, "ld") {
             return None;
         }
         let (dir, names) = linker_search(program.elf(runtime.object))?;

@@ -5,7 +5,7 @@ use super::{Api, Probed, failure};
 use crate::Need;
 use crate::rules::finding::DriverImpact;
 use crate::rules::{Finding, Fix, Judge, Part, Rule, Severity, Survey, fixes, symptom};
-use crate::sdk::catalog::{KnownDriver, LEVEL_ZERO, Stack};
+use crate::sdk::catalog::{LEVEL_ZERO, Stack, is_pocl};
 use crate::sdk::packages;
 
 pub(super) const RULE: Rule = Rule {
@@ -44,7 +44,7 @@ fn judge(survey: &Survey, probed: &Probed) -> Vec<Finding> {
     let filters = FILTERS.iter().filter(|(_, apis)| apis.contains(api));
     let filters =
         filters.filter_map(|(name, _)| Some(format!("{name} is `{}`", survey.host.variable(name)?.display())));
-    let is_pocl = |driver| KnownDriver::of_file(driver).is_some_and(|known| known.name == "PoCL");
+
     let pocl = alone.iter().find(|run| run.trial.drivers.iter().any(is_pocl));
     let fix = Fix::advice("run where the device is present, and is not hidden from this container or job");
     let lacks_pocl = *api == Api::OpenCl && pocl.is_none();

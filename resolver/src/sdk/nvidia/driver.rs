@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::text::is_named;
 use crate::{Host, Version};
 
 /// Every branch is numbered above this. WSL and Jetson call their library `libcuda.so.1.1`, which says nothing.
@@ -54,7 +55,7 @@ pub fn is_stub(host: &Host, path: &Path) -> bool {
 
 /// Whether a library is a compat package's `libcuda`. Nothing should be linked to one, since it suits few machines.
 pub fn is_compat_libcuda(host: &Host, path: &Path) -> bool {
-    path.file_name().is_some_and(|name| crate::text::fits("libcuda.so*", name)) && is_compat(host, path)
+    is_named("libcuda.so*", path) && is_compat(host, path)
 }
 
 /// Whether a library is from a forward-compatibility package, which may be newer than the kernel module. Its contents

@@ -1,5 +1,6 @@
 //! CUDA's releases, and what each asks of a driver. What is newer than these tables is unknown, not incompatible.
 
+use super::capability::Capability;
 use crate::Version;
 
 /// One minor release of the toolkit.
@@ -89,6 +90,11 @@ impl Release {
     /// The first release that writes this version of PTX.
     pub fn of_ptx(isa: (u16, u16)) -> Option<&'static Release> {
         RELEASES.iter().find(|release| release.ptx >= isa)
+    }
+
+    /// Whether it compiles for this GPU.
+    pub fn compiles_for(&self, gpu: Capability) -> bool {
+        (self.oldest_sm..=self.newest_sm).contains(&gpu.0)
     }
 
     /// Its number.

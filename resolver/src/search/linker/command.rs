@@ -26,8 +26,7 @@ pub struct LinkCommand {
     pub run_path: Vec<PathBuf>,
     /// `-rpath-link`.
     pub rpath_link: Vec<PathBuf>,
-    /// Whether the run path becomes `RUNPATH` rather than `RPATH`.
-    pub new_dtags: bool,
+
     /// `-static`.
     pub is_static: bool,
     /// `--sysroot`.
@@ -59,7 +58,7 @@ impl LinkCommand {
             dirs: Vec::new(),
             run_path: Vec::new(),
             rpath_link: Vec::new(),
-            new_dtags: true,
+
             is_static: false,
             sysroot: None,
             interpreter: None,
@@ -75,8 +74,7 @@ impl LinkCommand {
                 b"rpath-link" => command.rpath_link.extend(split(&value(), b":")),
                 b"sysroot" => command.sysroot = Some(value().into()),
                 b"dynamic-linker" => command.interpreter = Some(value().into()),
-                b"enable-new-dtags" => command.new_dtags = true,
-                b"disable-new-dtags" => command.new_dtags = false,
+
                 b"static" => command.is_static = true,
                 b"m" => {
                     let emulation = value();

@@ -18,7 +18,7 @@ pub use dependencies::Dependencies;
 pub use inputs::NamedInput;
 #[cfg(feature = "link")]
 pub use rehearsal::{Rehearsal, Trial};
-pub use rustc::Rustc;
+pub use rustc::{NO_TOOLCHAIN_DOWNLOAD, Rustc};
 
 use super::{Source, Trace};
 use crate::Host;
@@ -105,11 +105,6 @@ impl Linker {
     /// Looks for `-l{name}`. A name that begins with `:` is a file's exact name.
     pub fn find(&self, name: impl AsRef<OsStr>) -> LinkSearch {
         self.find_at_depth(name.as_ref(), self.command.is_static, 0)
-    }
-
-    /// Looks for `-l{name}` after `-Bstatic`.
-    pub fn find_static(&self, name: impl AsRef<OsStr>) -> LinkSearch {
-        self.find_at_depth(name.as_ref(), true, 0)
     }
 
     fn find_at_depth(&self, name: &OsStr, is_static: bool, depth: usize) -> LinkSearch {

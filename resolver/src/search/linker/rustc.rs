@@ -11,6 +11,9 @@ use crate::{Host, Version};
 /// The one target for which rustc brings its own lld.
 const LLD_TARGET: &str = "x86_64-unknown-linux-gnu";
 
+/// The variable and value that keep rustup from downloading a toolchain that the project names.
+pub const NO_TOOLCHAIN_DOWNLOAD: (&str, &str) = ("RUSTUP_AUTO_INSTALL", "0");
+
 /// What Cargo tells rustc about linking.
 #[derive(Clone, Debug, Default)]
 pub struct Rustc {
@@ -46,7 +49,7 @@ impl Rustc {
     /// It takes a while to answer, so ask only when lld fails.
     pub fn predates_its_lld(&self, host: &Host) -> bool {
         let version = || {
-            let host = host.with_variables([("RUSTUP_AUTO_INSTALL".into(), Some("0".into()))]);
+            let host = host.with_variables([(NO_TOOLCHAIN_DOWNLOAD.0.into(), Some(NO_TOOLCHAIN_DOWNLOAD.1.into()))]);
             let rustc = host.which(host.path_variable("RUSTC").unwrap_or(Path::new("rustc")))?;
             Version::find(&String::from_utf8_lossy(&host.ask_tool(&rustc, ["--version"]).ok()?))
         };
