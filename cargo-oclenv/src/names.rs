@@ -1,5 +1,6 @@
 //! Reads the names that users type, and suggests one for a name that is mistyped.
 
+use oclenv::rules::Rule;
 use oclenv::{Need, NeedError};
 
 /// What else people call some needs.
@@ -22,9 +23,18 @@ pub const WARNINGS: &str = "warnings";
 
 /// A finding's code, or `warnings`.
 pub fn parse_code(text: &str) -> Result<&'static str, String> {
-    let codes = || oclenv::rules::all().map(|rule| rule.code).chain([WARNINGS]);
-    let unknown = || format!("no finding has the code `{text}`{}", suggestion(text, codes()));
-    codes().find(|code| code.eq_ignore_ascii_case(text)).ok_or_else(unknown)
+    code_among(text, oclenv::rules::all().map(|rule| rule.code).chain([WARNINGS]).collect())
+}
+
+/// The rule with this code.
+pub fn parse_rule(text: &str) -> Result<&'static Rule, String> {
+    let code = code_among(text, oclenv::rules::all().map(|rule| rule.code).collect())?;
+    Ok(oclenv::rules::all().find(|rule| rule.code == code).expect("the code is a rule's"))
+}
+
+fn code_among(text: &str, codes: Vec<&'static str>) -> Result<&'static str, String> {
+    let known = codes.iter().copied().find(|code| code.eq_ignore_ascii_case(text));
+    known.ok_or_else(|| format!("no finding has the code `{text}`{}", suggestion(text, codes)))
 }
 
 /// `; did you mean …?` if one of `known` is close to `typed`, and otherwise nothing.

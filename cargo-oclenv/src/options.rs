@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 use clap::{Args, ValueEnum};
+use oclenv::rules::Survey;
 use oclenv::search::linker::LinkerKind;
 use oclenv::snapshot::{MAX_SIZE, Snapshot};
 use oclenv::text::os;
-use oclenv::{Host, Need, Stages};
+use oclenv::{Host, Need, Request, Stages};
 
 use crate::names::parse_need;
 
@@ -125,6 +126,23 @@ impl LinkerOption {
             LinkerName::Lld => LinkerKind::Lld,
             LinkerName::Mold => LinkerKind::Mold,
         })
+    }
+}
+
+/// Which system to look at, and with which linker.
+#[derive(Args)]
+#[command(about = None, long_about = None)]
+pub struct SurveyOptions {
+    #[command(flatten)]
+    linker: LinkerOption,
+    #[command(flatten)]
+    host: HostOptions,
+}
+
+impl SurveyOptions {
+    /// A survey of whatever is installed.
+    pub fn survey(&self) -> Result<Survey> {
+        Ok(Survey::new(&self.host.host()?, &Request { linker: self.linker.kind(), ..Request::default() }))
     }
 }
 

@@ -80,6 +80,14 @@ fn what_was_not_recorded_is_unknown_and_no_error() {
     assert!(output.stdout.contains("is not in the snapshot"), "{output}");
 }
 
+#[test]
+fn a_file_that_is_replaced_stays_as_private_as_it_was_and_a_link_to_it_stays() {
+    let system = system("");
+    let job = "umask 022; cargo oclenv snapshot -o new.json; install -m 600 /dev/null old.json; ln -s old.json link
+        cargo oclenv snapshot -o link; cargo oclenv snapshot -o old.json; stat -c '%a %F' new.json old.json link";
+    assert_eq!(system.run(job).stdout, "644 regular file\n600 regular file\n777 symbolic link\n");
+}
+
 /// They were recorded before installs were looked for.
 #[test]
 fn the_real_snapshots_answer_though_later_releases_ask_more() {

@@ -104,8 +104,7 @@ fn unsure() -> Status {
 }
 
 fn write_verdict(page: &mut Page, report: &Report, needs: &[Need], request: &Request) {
-    let binaries = (!request.binaries.is_empty())
-        .then(|| format!("{} ELF file{}", report.binaries, if report.binaries == 1 { "" } else { "s" }));
+    let binaries = (!request.binaries.is_empty()).then(|| output::counted(report.binaries, "ELF file"));
     let crates = request.cargo.iter().flat_map(|cargo| &cargo.crates).map(ToString::to_string);
     let mut subjects = list(crates.chain(needs.iter().map(Need::to_string)).chain(binaries));
     if subjects.is_empty() && !report.findings.is_empty() {

@@ -11,7 +11,7 @@ use oclenv::{Need, Report, Request, Stages};
 
 use super::{Status, repair};
 use crate::options::{Format, NeedParser, assignment, live_host};
-use crate::output::{self, GOOD, Page, container as render, findings};
+use crate::output::{self, Page, container as render, findings};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<Status> {
     let mut page = Page::for_stderr();
     findings::write(&mut page, &report.findings);
     if image.is_none() {
-        page.put(GOOD, "note").line(": no image was checked. With --image DIR, only what it lacks is brought in");
+        page.note("no image was checked. With --image DIR, only what it lacks is brought in");
     }
     page.print_to_stderr();
     match engine {

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use oclenv::rules::{self, Rule};
 use serde_json::{Value, json};
 
 use super::{Status, explain_log};
-use crate::names::suggestion;
+use crate::names::parse_rule;
+use crate::options;
 use crate::output::{self, Page, SCHEMA, STRONG};
 use crate::project::Selection;
 
@@ -37,19 +38,19 @@ enum Format {
 
 pub fn run(args: Args) -> Result<Status> {
     if let Some(log) = &args.log {
-        ensure!(!matches!(args.format, Format::Markdown), "--log has the formats human and json");
-        return explain_log::run(log, &args.binaries, &args.selection, matches!(args.format, Format::Json));
+        let format = match args.format {
+            Format::Human => options::Format::Human,
+            Format::Json => options::Format::Json,
+            Format::Markdown => bail!("--log has the formats human and json"),
+        };
+        return explain_log::run(log, &args.binaries, &args.selection, format);
     }
     ensure!(!args.selection.is_given(), "a Cargo project matters only with --log");
-    let is_wanted = |rule: &&Rule| args.code.as_ref().is_none_or(|code| rule.code.eq_ignore_ascii_case(code));
-    let mut rules: Vec<_> = rules::all().filter(is_wanted).collect();
+    let mut rules = match &args.code {
+        Some(code) => vec![parse_rule(code).map_err(anyhow::Error::msg)?],
+        None => rules::all().collect(),
+    };
     rules.sort_by_key(|rule| rule.code);
-    let code = args.code.as_deref().unwrap_or_default();
-    ensure!(
-        !rules.is_empty(),
-        "no finding has the code `{code}`{}",
-        suggestion(code, rules::all().map(|rule| rule.code))
-    );
     match args.format {
         Format::Human => write(&rules).print()?,
         Format::Markdown => output::print(markdown(&rules).as_bytes())?,

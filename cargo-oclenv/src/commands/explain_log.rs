@@ -11,11 +11,11 @@ use serde_json::{Value, json};
 
 use super::Status;
 use crate::log::{self, Diagnosis, Sightings};
-use crate::options::ensure_reachable;
+use crate::options::{Format, ensure_reachable};
 use crate::output::{self, FAINT, Page, STRONG, findings};
 use crate::project::{Project, Selection};
 
-pub fn run(path: &Path, binaries: &[PathBuf], selection: &Selection, is_json: bool) -> Result<Status> {
+pub fn run(path: &Path, binaries: &[PathBuf], selection: &Selection, format: Format) -> Result<Status> {
     let host = Host::live();
     ensure_reachable(&host, binaries)?;
     let read =
@@ -25,7 +25,7 @@ pub fn run(path: &Path, binaries: &[PathBuf], selection: &Selection, is_json: bo
     let diagnoses = log::diagnose(&host, project.as_ref(), binaries, &kept);
     let all = diagnoses.iter().flat_map(|diagnosis| diagnosis.findings.iter().cloned());
     let all = distinct(all, |finding| (finding.code, finding.message.clone()));
-    if is_json {
+    if format == Format::Json {
         let mut json = findings::json(&all);
         json["errors"] = diagnoses.iter().map(error_json).collect();
         json["left_out"] = left_out.into();

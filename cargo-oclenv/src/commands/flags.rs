@@ -10,7 +10,7 @@ use oclenv::{Need, Request, Stages};
 use super::{Status, repair};
 use crate::options::{LinkerOption, NeedParser, live_host};
 use crate::output::flags::{self, Format, Parts};
-use crate::output::{self, GOOD, Page, cargo_config};
+use crate::output::{self, Page, cargo_config};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Result<Status> {
     resolution.create_views_for(chosen.paths().chain(variables.iter().map(|(_, value)| value.as_ref())))?;
     warn_of_what_flags_leave(&resolution);
     match &args.merge {
-        Some(file) => cargo_config::save(file, &text)?,
+        Some(file) => output::file::save(file, &text)?,
         None => output::print(&text)?,
     }
     Ok(Status::Fine)
@@ -70,7 +70,7 @@ fn warn_of_what_flags_leave(resolution: &Resolution) {
     let headers = resolution.report.findings.iter().filter(|finding| finding.code == "headers-not-found");
     let mut page = Page::for_stderr();
     for note in drivers.into_iter().chain(headers.map(|finding| &*finding.message)) {
-        page.put(GOOD, "note").line(format_args!(": {note}"));
+        page.note(note);
     }
     page.print_to_stderr();
 }

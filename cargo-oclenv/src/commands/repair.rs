@@ -7,7 +7,7 @@ use oclenv::text::list;
 use oclenv::{Host, Need, Request, Severity, Stages};
 
 use crate::offer::offer_install;
-use crate::output::{BAD, DOUBTFUL, GOOD, PLAIN, Page, findings};
+use crate::output::{BAD, DOUBTFUL, PLAIN, Page, findings};
 
 /// The resolution, or `None` if a need cannot be met.
 ///
@@ -25,7 +25,7 @@ pub fn resolve(host: &Host, request: &Request, required: Option<Stages>) -> Resu
     }
     let mut page = Page::for_stderr();
     for note in &resolution.notes {
-        page.put(GOOD, "note").line(format_args!(": {note}"));
+        page.note(note);
     }
     for unmet in &resolution.unmet {
         let needs = list(unmet.needs.iter().map(Need::to_string));

@@ -1,9 +1,8 @@
 //! `snapshot`
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use oclenv::rules::{Survey, why};
 use oclenv::sdk::catalog::{LIBRARIES, Stack};
 use oclenv::snapshot::Snapshot;
@@ -34,25 +33,10 @@ pub fn run(args: Args) -> Result<Status> {
         snapshot = snapshot.without_names(&host, &questions);
     }
     match args.output.filter(|path| path != Path::new("-")) {
-        Some(path) => write(&path, &snapshot.to_json()).with_context(|| format!("cannot write {}", path.display()))?,
+        Some(path) => output::file::replace(&path, &snapshot.to_json())?,
         None => output::print(&snapshot.to_json())?,
     }
     Ok(Status::Fine)
-}
-
-/// A file is replaced at once, so that a job that is stopped leaves no half of one.
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    if path.symlink_metadata().is_ok_and(|existing| !existing.is_file()) {
-        return Ok(std::fs::write(path, bytes)?);
-    }
-    #[cfg_attr(not(unix), allow(unused_mut))]
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut draft = builder.tempfile_in(path.parent().unwrap_or(path))?;
-    draft.write_all(bytes)?;
-    draft.persist(path)?;
-    Ok(())
 }
 
 /// Asks the user's question, and then all that `check`, `scan` and `why` ask about any known need.

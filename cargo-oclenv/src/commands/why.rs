@@ -4,14 +4,13 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use oclenv::Request;
+use oclenv::rules::Program;
 use oclenv::rules::why::{self, Answer, Search};
-use oclenv::rules::{Program, Survey};
 use oclenv::search::{Attempt, Outcome};
 use serde_json::{Value, json};
 
 use super::Status;
-use crate::options::{Format, HostOptions, LinkerOption};
+use crate::options::{Format, SurveyOptions};
 use crate::output::{self, BAD, FAINT, GOOD, PLAIN, Page, SCHEMA, STRONG, lossy};
 
 #[derive(clap::Args)]
@@ -25,13 +24,11 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    linker: LinkerOption,
-    #[command(flatten)]
-    host: HostOptions,
+    system: SurveyOptions,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let survey = Survey::new(&args.host.host()?, &Request { linker: args.linker.kind(), ..Request::default() });
+    let survey = args.system.survey()?;
     let program = args.binary.map(|path| match survey.host.elf(&path) {
         Ok(elf) => Ok(Program::of_binary(&survey, &path, elf)),
         Err(error) => Err(anyhow!("{} {error}", path.display())),

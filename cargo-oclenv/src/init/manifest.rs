@@ -8,9 +8,9 @@ use oclenv::{Host, Need};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value, value};
 
 use super::{File, Source};
+use crate::output::file::styled_like;
 use crate::project::{MANIFEST, links_in_variables};
 
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 const BUILD_DEPENDENCIES: &str = "build-dependencies";
 const LIBRARY: &str = "oclenv";
 
@@ -128,13 +128,7 @@ impl Manifest {
     }
 
     pub fn into_file(self) -> File {
-        let mut text = self.document.to_string();
-        if self.original.contains("\r\n") {
-            text = text.replace("\r\n", "\n").replace('\n', "\r\n");
-        }
-        if self.original.starts_with(BYTE_ORDER_MARK) && !text.starts_with(BYTE_ORDER_MARK) {
-            text.insert_str(0, BYTE_ORDER_MARK);
-        }
+        let text = styled_like(&self.original, &self.document.to_string());
         File { path: self.path, text, is_edit: !self.original.is_empty() }
     }
 

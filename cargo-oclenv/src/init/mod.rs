@@ -14,7 +14,7 @@ use oclenv::{Host, Need};
 
 pub use script::{Script, Source};
 
-use crate::output::cargo_config::save;
+use crate::output::file::save;
 use crate::project::{self, MANIFEST};
 use manifest::Manifest;
 use script::bindings;

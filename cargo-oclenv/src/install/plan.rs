@@ -120,6 +120,11 @@ impl Package {
     }
 }
 
+/// How many bytes these are to download.
+pub fn total_size(packages: &[Package]) -> u64 {
+    packages.iter().fold(0, |sum, package| package.size.saturating_add(sum))
+}
+
 pub fn is_sha256(text: &str) -> bool {
     text.len() == 64 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::channel::Channel;
 use super::downloads::Downloads;
-use super::plan::Package;
+use super::plan::{Package, total_size};
 
 /// The work mostly waits for a server, so this does not depend on the processor.
 const WORKERS: usize = 6;
@@ -31,7 +31,7 @@ impl Supply {
     ) -> Result<Vec<R>> {
         let style =
             ProgressStyle::with_template("{prefix} {wide_bar} {decimal_bytes}/{decimal_total_bytes} {msg:30!}")?;
-        let progress = ProgressBar::new(packages.iter().fold(0, |sum, package| package.size.saturating_add(sum)))
+        let progress = ProgressBar::new(total_size(packages))
             .with_style(style)
             .with_prefix(label.to_owned())
             .with_finish(ProgressFinish::AndClear);

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -10,11 +10,11 @@ use oclenv::Host;
 use oclenv::resolve::{Change, Flags, Resolution, views_dir};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
+use super::file::styled_like;
 use super::flags::rustflags;
 use super::literal::carried;
 
 const FORMAT: &str = "cargo-config";
-const BOM: &str = "\u{feff}";
 
 /// The variables that `[env]` can set. It replaces whole values, so lists such as `PATH` are left out.
 pub fn variables(resolution: &Resolution) -> Vec<(&'static str, OsString)> {
@@ -37,8 +37,7 @@ pub fn merged(host: &Host, file: Option<&Path>, flags: &Flags, variables: &[(&st
 }
 
 fn merge(original: &str, views: &str, flags: &Flags, variables: &[(&str, OsString)]) -> Result<String> {
-    let (bom, text) = original.strip_prefix(BOM).map_or(("", original), |rest| (BOM, rest));
-    let mut document: DocumentMut = text.parse()?;
+    let mut document: DocumentMut = original.parse()?;
     let groups = rustflags(flags);
     if !groups.is_empty() {
         let array = rustflags_in(&mut document)?;
@@ -63,11 +62,7 @@ fn merge(original: &str, views: &str, flags: &Flags, variables: &[(&str, OsStrin
             }
         }
     }
-    let text = document.to_string();
-    Ok(format!(
-        "{bom}{}",
-        if original.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
-    ))
+    Ok(styled_like(original, &document.to_string()))
 }
 
 /// The list that Cargo will read. It takes `build.rustflags` only if no target has any, so that one is never hidden.
@@ -105,21 +100,6 @@ fn insert_first(array: &mut Array, word: &str) {
         first.decor_mut().set_prefix(" ");
     }
     array.insert_formatted(0, Value::from(word).decorated(indent, ""));
-}
-
-/// Replaces the file in one step, through any link to it, and with its permissions.
-pub fn save(file: &Path, text: &[u8]) -> Result<()> {
-    let save = || -> io::Result<()> {
-        let file = fs::canonicalize(file).or_else(|_| std::path::absolute(file))?;
-        let dir = file.parent().unwrap_or(&file);
-        fs::create_dir_all(dir)?;
-        let Ok(metadata) = fs::metadata(&file) else { return fs::write(&file, text) };
-        let mut draft = tempfile::NamedTempFile::new_in(dir)?;
-        draft.write_all(text)?;
-        draft.as_file().set_permissions(metadata.permissions())?;
-        Ok(draft.persist(&file).map(drop)?)
-    };
-    save().with_context(|| format!("cannot write {}", file.display()))
 }
 
 #[cfg(test)]

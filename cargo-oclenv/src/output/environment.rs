@@ -8,7 +8,7 @@ use oclenv::resolve::{Change, Resolution};
 use oclenv::text::quote;
 use serde_json::{Map, json};
 
-use super::literal::{carried, dotenv, fish, lua};
+use super::literal::{carried, dotenv, fish, lua, utf8};
 use super::{SCHEMA, findings};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -64,8 +64,7 @@ fn modulefile_lines(name: &str, change: &Change) -> String {
 
 fn json_text(values: &[(&str, Option<OsString>)], resolution: &Resolution) -> Result<String> {
     let entry = |(name, value): &(&str, Option<OsString>)| {
-        let text =
-            value.as_deref().map(|value| value.to_str().map_or_else(|| carried(value, "json", &[]), Ok)).transpose()?;
+        let text = value.as_deref().map(|value| utf8(value, "json")).transpose()?;
         Ok((name.to_string(), text.into()))
     };
     let variables = values.iter().map(entry).collect::<Result<Map<_, _>>>()?;

@@ -40,13 +40,10 @@ pub fn help(fix: &Fix) -> String {
 
 /// `1 error, 2 warnings`, or `no problems`.
 pub fn tally(report: &Report) -> String {
-    let counted =
-        [Severity::Error, Severity::Warning].into_iter().filter_map(|severity| match report.count(severity) {
-            0 => None,
-            1 => Some(format!("1 {severity}")),
-            count => Some(format!("{count} {severity}s")),
-        });
-    counted.reduce(|first, second| format!("{first}, {second}")).unwrap_or_else(|| "no problems".into())
+    let counts = [Severity::Error, Severity::Warning].map(|severity| (report.count(severity), severity));
+    let present =
+        counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, severity)| super::counted(count, severity));
+    present.reduce(|first, second| format!("{first}, {second}")).unwrap_or_else(|| "no problems".into())
 }
 
 pub fn json(findings: &[Finding]) -> Value {

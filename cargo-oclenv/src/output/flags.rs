@@ -9,7 +9,7 @@ use oclenv::text::{attached, shell_line};
 use serde_json::json;
 
 use super::SCHEMA;
-use super::literal::{carried, escaped};
+use super::literal::{carried, escaped, utf8};
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -122,7 +122,7 @@ fn pkg_config(flags: &Flags, needs: &[Need]) -> Result<String> {
 
 fn json_text(flags: &Flags) -> Result<String> {
     fn texts(values: &[impl AsRef<OsStr>]) -> Result<Vec<&str>> {
-        values.iter().map(|value| value.as_ref().to_str().map_or_else(|| carried(value, "json", &[]), Ok)).collect()
+        values.iter().map(|value| utf8(value, "json")).collect()
     }
     let libraries: Vec<_> =
         flags.libraries.iter().map(|library| json!({"name": library.name, "static": library.is_static})).collect();

@@ -6,12 +6,16 @@ use anyhow::{Result, anyhow, ensure};
 
 /// `text`, if it is UTF-8 with no control character and none of `forbidden`.
 pub fn carried<'a>(text: &'a (impl AsRef<OsStr> + ?Sized), format: &str, forbidden: &[char]) -> Result<&'a str> {
-    let text = text.as_ref();
-    let utf8 =
-        text.to_str().ok_or_else(|| anyhow!("the {format} format cannot carry {}: it is not UTF-8", text.display()))?;
+    let utf8 = utf8(text, format)?;
     let bad = utf8.chars().find(|c| c.is_control() || forbidden.contains(c));
     ensure!(bad.is_none(), "the {format} format cannot carry {utf8}: it holds {:?}", bad.unwrap_or_default());
     Ok(utf8)
+}
+
+/// `text`, if it is UTF-8.
+pub fn utf8<'a>(text: &'a (impl AsRef<OsStr> + ?Sized), format: &str) -> Result<&'a str> {
+    let text = text.as_ref();
+    text.to_str().ok_or_else(|| anyhow!("the {format} format cannot carry {}: it is not UTF-8", text.display()))
 }
 
 /// `text` with a backslash before each of `special`.

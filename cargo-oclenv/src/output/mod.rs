@@ -4,6 +4,7 @@ pub mod cargo_config;
 pub mod ci;
 pub mod container;
 pub mod environment;
+pub mod file;
 pub mod findings;
 pub mod flags;
 mod literal;
@@ -43,6 +44,11 @@ pub fn lossy(path: &(impl AsRef<Path> + ?Sized)) -> String {
     path.as_ref().to_string_lossy().into_owned()
 }
 
+/// `1 package`, or `2 packages`.
+pub fn counted(count: usize, noun: impl Display) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Tells the user something, on stderr.
 pub fn say(message: impl Display) {
     Page::for_stderr().line(message).print_to_stderr();
@@ -57,6 +63,6 @@ pub fn complain(message: impl Display) {
 pub fn mention_gaps(host: &oclenv::Host) {
     let gaps = oclenv::text::list(host.gaps());
     if !gaps.is_empty() {
-        Page::for_stderr().put(GOOD, "note").line(format_args!(": the snapshot lacks {gaps}")).print_to_stderr();
+        Page::for_stderr().note(format_args!("the snapshot lacks {gaps}")).print_to_stderr();
     }
 }

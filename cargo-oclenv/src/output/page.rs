@@ -75,6 +75,11 @@ impl Page {
         self.put(PLAIN, text).end()
     }
 
+    /// Adds a line that is only worth knowing.
+    pub fn note(&mut self, text: impl Display) -> &mut Page {
+        self.put(GOOD, "note").line(format_args!(": {text}"))
+    }
+
     pub fn end(&mut self) -> &mut Page {
         self.text.push('\n');
         self

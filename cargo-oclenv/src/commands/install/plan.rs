@@ -7,7 +7,7 @@ use oclenv::text::shell_line;
 
 use super::options::{SupplyOptions, WishOptions};
 use crate::commands::Status;
-use crate::install::plan::{Bundle, ManualStep, Plan};
+use crate::install::plan::{Bundle, ManualStep, Plan, total_size};
 use crate::install::planner;
 use crate::options::Stage;
 use crate::output::{self, BAD, DOUBTFUL, FAINT, HELPFUL, PLAIN, Page, STRONG};
@@ -59,10 +59,12 @@ pub fn how_to_use(plan: &Plan) -> String {
 
 /// A table of the packages, those that are wanted for themselves first.
 pub fn write_bundle(page: &mut Page, bundle: &Bundle) {
-    let total = bundle.packages.iter().fold(0, |sum, package| package.size.saturating_add(sum));
-    let count = bundle.packages.len();
     page.put(STRONG, &bundle.name);
-    page.line(format_args!(": {count} package{}, {}", if count == 1 { "" } else { "s" }, DecimalBytes(total)));
+    page.line(format_args!(
+        ": {}, {}",
+        output::counted(bundle.packages.len(), "package"),
+        DecimalBytes(total_size(&bundle.packages))
+    ));
     let mut packages = Vec::from_iter(&bundle.packages);
     packages.sort_by_key(|package| (!package.requested, &package.name));
     let [name, version] = [0, 1].map(|at| packages.iter().map(|it| [&it.name, &it.version][at].len().min(40)).max());

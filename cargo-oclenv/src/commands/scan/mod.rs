@@ -9,16 +9,16 @@ mod sycl;
 use std::fmt::Display;
 
 use anyhow::Result;
+use oclenv::Need;
 use oclenv::rules::Survey;
 use oclenv::sdk::catalog::Stack;
-use oclenv::{Need, Request};
 use serde_json::json;
 
 pub use cuda::Cuda;
 pub use opencl::OpenCl;
 
 use super::Status;
-use crate::options::{Format, HostOptions, LinkerOption};
+use crate::options::{Format, SurveyOptions};
 use crate::output::{self, FAINT, PLAIN, Page, SCHEMA};
 
 #[derive(clap::Args)]
@@ -26,13 +26,11 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    linker: LinkerOption,
-    #[command(flatten)]
-    host: HostOptions,
+    system: SurveyOptions,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let survey = Survey::new(&args.host.host()?, &Request { linker: args.linker.kind(), ..Request::default() });
+    let survey = args.system.survey()?;
     match args.format {
         Format::Json => output::print_json(&json(&survey))?,
         Format::Human => {

@@ -3,6 +3,7 @@
 use oclenv::{Finding, Fix};
 
 use super::CiReport;
+use crate::output::literal::escaped;
 use crate::output::{findings, printable};
 
 pub fn page(report: &CiReport) -> String {
@@ -24,6 +25,5 @@ fn fix(fix: &Fix) -> String {
 }
 
 fn text(text: &str) -> String {
-    let is_markup = |c| r"\`*_[]<>&|#~$@".contains(c);
-    printable(text).chars().flat_map(|c| is_markup(c).then_some('\\').into_iter().chain([c])).collect()
+    escaped(&printable(text), r"\`*_[]<>&|#~$@")
 }
