@@ -93,7 +93,7 @@ pub fn misfit(survey: &Survey, release: &Version) -> Option<String> {
 }
 
 fn nvidia_gpus(survey: &Survey) -> impl Iterator<Item = &Gpu> {
-    survey.gpus().iter().filter(|gpu| gpu.vendor == Vendor::Nvidia)
+    survey.gpus().iter().filter(|gpu| gpu.vendor == Vendor::Nvidia && !gpu.is_passed_through())
 }
 
 fn driver_version(survey: &Survey) -> Option<Version> {

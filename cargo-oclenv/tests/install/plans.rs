@@ -78,6 +78,7 @@ fn cuda_is_the_newest_release_that_the_machine_can_use() {
         (driver("470.42.01"), "cuda", Err("this one is 470.42.01")),
         (PASCAL.into(), "cuda", Ok("cuda-12.9")),
         (PASCAL.into(), "cuda@13", Err("no longer supports")),
+        ("pci_gpu 02 10de 1b80 vfio-pci".into(), "cuda", Ok("cuda-13.2")),
         (format!("{}; {}", driver("550.54.14"), gxx("14.2.0")), "cuda", Ok("gxx")),
         (gxx("15.1.0"), "cuda@12", Ok("gxx")),
         ("true".into(), "cuda@11", Err("no such release")),
