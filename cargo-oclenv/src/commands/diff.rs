@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use oclenv::snapshot::{self, Difference, Profile};
+use oclenv::snapshot::{self, Difference, Profile, Topic};
 use oclenv::text::list;
 use serde_json::{Value, json};
 
@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Result<Status> {
         }
         Format::Human => write(&groups, names.len()).print()?,
     }
-    let differs_by_error = groups.iter().flat_map(|group| &group.differences).any(|it| it.topic == "error");
+    let differs_by_error = groups.iter().flat_map(|group| &group.differences).any(|it| it.topic == Topic::Error);
     Ok(if names.len() < files.len() { Status::Failed } else { Status::broken_if(differs_by_error) })
 }
 
@@ -105,10 +105,10 @@ fn write(groups: &[Group], machines: usize) -> Page {
         let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
         for Difference { topic, subject, sides } in &group.differences {
             let mut sides: Vec<_> = labels.iter().zip(sides).collect();
-            match topic.as_str() {
-                "error" | "warning" => {
+            match topic {
+                Topic::Error | Topic::Warning => {
                     sides.retain(|(_, side)| side.is_some());
-                    let style = if topic == "error" { BAD } else { DOUBTFUL };
+                    let style = if *topic == Topic::Error { BAD } else { DOUBTFUL };
                     page.put(style, format_args!("{topic}[{subject}]"));
                     if let [(label, Some(message))] = sides[..] {
                         page.put(STRONG, format_args!(": {message}")).end().line(format_args!("  only in {label}"));
@@ -128,7 +128,6 @@ fn write(groups: &[Group], machines: usize) -> Page {
 }
 
 fn json(group: &Group) -> Value {
-    let difference =
-        |it: &Difference| json!({"topic": it.topic, "subject": it.subject, "usual": it.sides[0], "here": it.sides[1]});
+    let difference = |it: &Difference| json!({"topic": it.topic.to_string(), "subject": it.subject, "usual": it.sides[0], "here": it.sides[1]});
     json!({"snapshots": group.names, "differences": Value::from_iter(group.differences.iter().map(difference))})
 }

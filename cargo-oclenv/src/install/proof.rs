@@ -115,8 +115,8 @@ fn run_kernels(host: &Host, request: &Request) -> Result<bool> {
     page.print_to_stderr();
     let has_device = |need: &Need| {
         let is_for_need = |api| api == Api::of(need.stack) || (is_sycl(need) && api == Api::OpenCl);
-        let outcomes = probed.iter().filter(|(trial, _)| is_for_need(trial.api));
-        outcomes.flat_map(|(_, outcome)| outcome.working_devices()).next().is_some()
+        let outcomes = probed.iter().filter(|probe| is_for_need(probe.trial.api));
+        outcomes.flat_map(|probe| probe.outcome.working_devices()).next().is_some()
     };
     let works = !report.has_errors() && request.needs.iter().all(has_device);
     if !works {

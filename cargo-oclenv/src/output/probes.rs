@@ -10,7 +10,7 @@ pub fn write(page: &mut Page, probes: &[Probe]) {
     if probes.is_empty() {
         page.line("nothing was probed: no driver that was asked for loads");
     }
-    for (trial, outcome) in probes {
+    for Probe { trial, outcome } in probes {
         let version = outcome.version.as_ref().map_or(String::new(), |version| format!(" {version}"));
         let together = if trial.drivers.len() > 1 { " together" } else { "" };
         page.put(STRONG, format_args!("probed {}{version}", trial.api.name()));
@@ -44,7 +44,7 @@ pub fn json(probes: &[Probe]) -> Value {
         let version = device.version.as_ref().map(ToString::to_string);
         json!({"name": device.name, "platform": device.platform, "kind": kind(device), "version": version, "kernel": kernel})
     };
-    let probe = |(trial, outcome): &Probe| {
+    let probe = |Probe { trial, outcome }: &Probe| {
         json!({
             "api": trial.api.name(),
             "library": lossy(&trial.library),

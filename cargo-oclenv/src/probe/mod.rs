@@ -31,7 +31,10 @@ pub const SUBCOMMAND: &str = "probe-child";
 pub const TIME_LIMIT: Duration = Duration::from_secs(20);
 
 /// A trial, and what came of it.
-pub type Probe = (Trial, Outcome);
+pub struct Probe {
+    pub trial: Trial,
+    pub outcome: Outcome,
+}
 
 /// Judges a request by every rule, and tries its drivers with the variables of the survey's host.
 ///
@@ -56,9 +59,9 @@ pub fn judge(survey: &Survey, time_limit: Duration) -> Result<(Report, Vec<Probe
     let mut probes = Vec::new();
     for (trial, outcome) in done.into_inner().unwrap() {
         let outcome = outcome.with_context(|| format!("cannot probe {}", trial.subject()))?;
-        probes.push((trial, outcome));
+        probes.push(Probe { trial, outcome });
     }
-    probes.sort_by_key(|(trial, _)| (trial.api, trial.library.clone()));
+    probes.sort_by_key(|Probe { trial, .. }| (trial.api, trial.library.clone()));
     Ok((report, probes))
 }
 

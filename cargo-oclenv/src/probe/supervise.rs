@@ -33,12 +33,12 @@ pub fn run(mut command: Command, journal: &Journal, limit: Duration) -> io::Resu
     // `command` holds a writing end until we return, so the pipe never ends and reading it always waits a tick.
     let mut output = Tail { reader, bytes: Vec::new() };
 
-    let exited = watch(&child, &mut output, journal, limit);
+    let watched = watch(&child, &mut output, journal, limit);
     // SAFETY: takes no pointers. The child is not reaped yet, so the group with its id is still ours.
     unsafe { libc::kill(-child.id().cast_signed(), libc::SIGKILL) };
     let status = reap(&mut child)?;
     let ending = match status {
-        Some(status) if exited? => ending(status),
+        Some(status) if watched? == Watched::Exited => ending(status),
         _ => Fault::Hang { limit },
     };
     // One read takes all that a pipe holds. Reading on could last for ever, if a grandchild left the group.
@@ -46,8 +46,15 @@ pub fn run(mut command: Command, journal: &Journal, limit: Duration) -> io::Resu
     Ok(Finished { ending, output: String::from_utf8_lossy(&output.bytes).into_owned() })
 }
 
-/// Collects output until the child exits (`true`) or hangs (`false`).
-fn watch(child: &Child, output: &mut Tail, journal: &Journal, limit: Duration) -> io::Result<bool> {
+/// How the wait for a child ended.
+#[derive(PartialEq)]
+enum Watched {
+    Exited,
+    Hung,
+}
+
+/// Collects output until the child exits or hangs.
+fn watch(child: &Child, output: &mut Tail, journal: &Journal, limit: Duration) -> io::Result<Watched> {
     let (mut size, mut since) = (0, Instant::now());
     while !has_exited(child)? {
         output.read_some()?;
@@ -55,10 +62,10 @@ fn watch(child: &Child, output: &mut Tail, journal: &Journal, limit: Duration) -
         if latest != size {
             (size, since) = (latest, Instant::now());
         } else if since.elapsed() > limit {
-            return Ok(false);
+            return Ok(Watched::Hung);
         }
     }
-    Ok(true)
+    Ok(Watched::Exited)
 }
 
 /// Like `try_wait`, but leaves the child unreaped.

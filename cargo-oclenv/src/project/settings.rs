@@ -1,6 +1,8 @@
 //! `[package.metadata.oclenv]` and `[workspace.metadata.oclenv]`.
 
-use anyhow::{Result, anyhow, bail};
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow};
 use oclenv::Need;
 use oclenv::rules::Location;
 
@@ -27,7 +29,7 @@ pub struct Settings {
 pub struct Conditions<'a> {
     pub target: &'a Target,
     /// The features that exist, and whether each is enabled. It is asked only if the table names one.
-    pub features: &'a dyn Fn() -> Result<Vec<(String, bool)>>,
+    pub features: &'a dyn Fn() -> Result<BTreeMap<String, bool>>,
 }
 
 impl Settings {
@@ -102,9 +104,7 @@ fn entries_of(table: Entry<'_>) -> Result<impl Iterator<Item = Entry<'_>>> {
     }
 }
 
-fn is_enabled(features: &[(String, bool)], name: &str) -> Result<bool> {
-    if !features.iter().any(|(known, _)| known == name) {
-        bail!("there is no feature `{name}`{}", suggestion(name, features.iter().map(|(known, _)| known.as_str())));
-    }
-    Ok(features.contains(&(name.to_owned(), true)))
+fn is_enabled(features: &BTreeMap<String, bool>, name: &str) -> Result<bool> {
+    let unknown = || anyhow!("there is no feature `{name}`{}", suggestion(name, features.keys().map(String::as_str)));
+    features.get(name).copied().ok_or_else(unknown)
 }

@@ -4,16 +4,19 @@ use std::ffi::{CStr, CString, c_char, c_int};
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use super::users::{Account, UNMAPPED};
+use super::users::{Account, Passwd, UNMAPPED};
 
 /// The most groups that Linux lets a process have.
 const MAX_GROUPS: usize = 65536;
 /// The most room given to one entry. A group's holds the names of all its members.
 const MAX_ENTRY: usize = 64 << 20;
 
-pub(super) fn find(account: &Account) -> Option<(String, u32, u32)> {
-    // SAFETY: the name is a C string in the buffer that `entry` keeps alive.
-    let read = |entry: &libc::passwd| (unsafe { text(entry.pw_name) }, entry.pw_uid, entry.pw_gid);
+pub(super) fn find(account: &Account) -> Option<Passwd> {
+    let read = |entry: &libc::passwd| {
+        // SAFETY: the name is a C string in the buffer that `entry` keeps alive.
+        let name = unsafe { text(entry.pw_name) };
+        Passwd { name, uid: entry.pw_uid, gid: entry.pw_gid }
+    };
     match *account {
         Account::Named(name) => {
             let name = CString::new(name).ok()?;

@@ -36,6 +36,14 @@ pub struct User {
     pub groups: Vec<u32>,
 }
 
+/// An account, as `/etc/passwd` has it.
+pub(super) struct Passwd {
+    pub name: String,
+    pub uid: u32,
+    /// Its primary group.
+    pub gid: u32,
+}
+
 /// What an account is looked up by.
 pub(super) enum Account<'a> {
     Named(&'a str),
@@ -57,7 +65,7 @@ impl Host {
         let ask = || {
             self.disk.user().cloned().unwrap_or_else(|| {
                 let own = self.identity();
-                let name = self.account(&Account::Id(own.uid)).map_or(own.uid.to_string(), |(name, ..)| name);
+                let name = self.account(&Account::Id(own.uid)).map_or(own.uid.to_string(), |account| account.name);
                 let groups = [own.gid].into_iter();
                 #[cfg(target_os = "linux")]
                 let groups = groups.chain(accounts::own_groups());
@@ -123,7 +131,7 @@ impl Host {
     }
 
     fn login(&self, account: &Account) -> Option<User> {
-        let (name, uid, gid) = self.account(account)?;
+        let Passwd { name, uid, gid } = self.account(account)?;
         #[cfg(target_os = "linux")]
         if self.is_live() {
             return Some(User { groups: accounts::groups_of(&name, gid), name, uid });
@@ -134,15 +142,16 @@ impl Host {
         Some(User { groups: groups.collect(), name, uid })
     }
 
-    /// An account's name, number and primary group.
-    fn account(&self, account: &Account) -> Option<(String, u32, u32)> {
+    fn account(&self, account: &Account) -> Option<Passwd> {
         #[cfg(target_os = "linux")]
         if self.is_live() {
             return accounts::find(account);
         }
         let table = self.table("/etc/passwd");
-        let mut accounts = table.iter().filter_map(|row| Some((row[0].clone(), number(row, 2)?, number(row, 3)?)));
-        accounts.find(|(name, uid, _)| match account {
+        let mut accounts = table
+            .iter()
+            .filter_map(|row| Some(Passwd { name: row[0].clone(), uid: number(row, 2)?, gid: number(row, 3)? }));
+        accounts.find(|Passwd { name, uid, .. }| match account {
             Account::Named(wanted) => name == wanted,
             Account::Id(wanted) => uid == wanted,
         })

@@ -23,8 +23,16 @@ pub(super) struct Driver {
     added_because: Option<String>,
 }
 
-/// The drivers that the design allows, and the others, which are for when none of those works.
-pub(super) fn allowed_and_spare(survey: &Survey, icd: Option<&IcdSearch>) -> (Vec<Driver>, Vec<Driver>) {
+/// The drivers that may be shown.
+#[derive(Default)]
+pub(super) struct Candidates {
+    /// Those that are registered, that we installed, or that a variable or the active environment names.
+    pub allowed: Vec<Driver>,
+    /// The others, which are for when none of those works.
+    pub spare: Vec<Driver>,
+}
+
+pub(super) fn candidates(survey: &Survey, icd: Option<&IcdSearch>) -> Candidates {
     let host = &survey.host;
     let loader = icd.map_or_else(IcdLoader::unidentified, |icd| icd.loader.clone());
     let mut installed = installed_drivers(host, survey.inventory(), &loader, host.arch());
@@ -62,7 +70,7 @@ pub(super) fn allowed_and_spare(survey: &Survey, icd: Option<&IcdSearch>) -> (Ve
     allowed.extend(new);
     let spare = installed.iter().map(|found| driver(&found.path, Some("no registered driver works".into())));
     let spare = distinct(spare.filter(|spare| allowed.iter().all(|driver| driver.path != spare.path)), kind);
-    (allowed, spare)
+    Candidates { allowed, spare }
 }
 
 /// Whether the loader shows exactly these drivers as things are, and any other loader would too.

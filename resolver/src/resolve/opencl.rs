@@ -23,8 +23,8 @@ pub(super) fn choose(host: &Host, draft: Draft, request: &Request) -> (Trial, Ve
     let program = survey.program(&request.needs[0]);
     let icd = program.icd.as_ref();
     let running = icd.map(|icd| program.process.path(icd.object));
-    let (allowed, spare) =
-        if request.stages.runs() { drivers::allowed_and_spare(survey, icd) } else { Default::default() };
+    let drivers::Candidates { allowed, spare } =
+        if request.stages.runs() { drivers::candidates(survey, icd) } else { Default::default() };
 
     let mut best: Option<Trial> = None;
     let chosen = chosen_loader(survey);
@@ -133,8 +133,8 @@ fn with_loader(as_it_is: &Trial, loader: &Path, is_running: bool) -> Draft {
     contents.link(Path::new("lib").join(OPENCL.link_file()), LOADER);
     // gcc puts `ENTRY/../lib64` of LIBRARY_PATH before the system's directories on some distributions, `../lib` on others.
     contents.link("lib64", "lib");
-    if let Some((dir, _)) = &headers {
-        contents.link("include/CL", host.real_path(dir.join("CL")));
+    if let Some(headers) = &headers {
+        contents.link("include/CL", host.real_path(headers.include_dir.join("CL")));
     }
     let view = draft.add_view(host, Stack::OpenCl.name(), contents);
 
@@ -150,10 +150,10 @@ fn with_loader(as_it_is: &Trial, loader: &Path, is_running: bool) -> Draft {
     if stages.builds() && !is_linked() {
         environment.prepend("LIBRARY_PATH", view.join("lib"));
     }
-    if headers.as_ref().is_some_and(|(_, is_found)| !is_found) {
+    if headers.as_ref().is_some_and(|headers| !headers.is_found) {
         environment.prepend("CPATH", view.join("include"));
     }
-    let include_dirs = headers.map(|(dir, _)| dir).into_iter().collect();
+    let include_dirs = headers.map(|headers| headers.include_dir).into_iter().collect();
     draft.kits.push(Kit {
         stack: Stack::OpenCl,
         install: None,
@@ -165,11 +165,17 @@ fn with_loader(as_it_is: &Trial, loader: &Path, is_running: bool) -> Draft {
     draft
 }
 
-/// The include directory to use, and whether the compiler finds it as things are.
-fn headers_for(survey: &Survey, need: &Need, loader: &Path) -> Option<(PathBuf, bool)> {
+/// The OpenCL headers to use.
+struct Headers {
+    include_dir: PathBuf,
+    /// Whether the compiler finds them as things are.
+    is_found: bool,
+}
+
+fn headers_for(survey: &Survey, need: &Need, loader: &Path) -> Option<Headers> {
     let include_dir = |header: &Path| Some(survey.host.real_path(header).ancestors().nth(2)?.to_owned());
     if let Some(found) = survey.cl_headers().filter(|found| Some(found.highest()) >= need.level()) {
-        return Some((include_dir(&found.path)?, true));
+        return Some(Headers { include_dir: include_dir(&found.path)?, is_found: true });
     }
     let inventory = survey.inventory();
     let installs = inventory.owner(loader).into_iter().chain(&inventory.installs);
@@ -183,5 +189,6 @@ fn headers_for(survey: &Survey, need: &Need, loader: &Path) -> Option<(PathBuf, 
         let path = crate::search::headers::IncludePath::of(&survey.host, vec![dir]);
         level::ClHeaders::find(&survey.host, &path).is_some_and(|headers| Some(headers.highest()) >= need.level())
     };
-    Some((include_dir(&distinct(headers, PathBuf::clone).into_iter().find(is_new_enough)?)?, false))
+    let header = distinct(headers, PathBuf::clone).into_iter().find(is_new_enough)?;
+    Some(Headers { include_dir: include_dir(&header)?, is_found: false })
 }

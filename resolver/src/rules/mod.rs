@@ -26,8 +26,6 @@ mod symptom;
 mod verdict;
 pub mod why;
 
-use std::path::Path;
-
 pub use build::Build;
 pub(crate) use container::of_image;
 pub(crate) use devices::{RUNTIME_COMPILERS, device_nodes};
@@ -87,8 +85,8 @@ enum Judge {
     Image(fn(&Survey, &Host) -> Option<Finding>),
     /// The Cargo project.
     Project(fn(&CargoBuild) -> Vec<Finding>),
-    /// Each binary that cannot be read, and whether the user named it or only its directory.
-    Unreadable(fn(&Path, &FileError, bool) -> Vec<Finding>),
+    /// Each binary that cannot be read.
+    Unreadable(fn(&Binary, &FileError) -> Vec<Finding>),
 }
 
 /// Every rule. One that can be the root cause of another's finding comes before it.

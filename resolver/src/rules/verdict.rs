@@ -115,7 +115,7 @@ impl Survey {
             }
             Err(error) => {
                 let findings = apply(rules, |judge| match judge {
-                    Judge::Unreadable(judge) => judge(&binary.path, &error, binary.is_named),
+                    Judge::Unreadable(judge) => judge(binary, &error),
                     _ => Vec::new(),
                 });
                 (findings, None)

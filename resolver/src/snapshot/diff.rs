@@ -11,8 +11,8 @@ use super::profile::Topic;
 /// One thing in which two machines differ.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Difference {
-    /// `error`, `warning`, `hardware`, `driver`, `library`, `install`, `variable` or `system`.
-    pub topic: String,
+    /// What kind of thing it is.
+    pub topic: Topic,
     /// A finding's code, or the name of a library, device or variable.
     pub subject: String,
     /// What each machine has, if anything.
@@ -31,7 +31,7 @@ pub struct Group {
 pub fn differences(first: &Profile, second: &Profile) -> Vec<Difference> {
     let keys: BTreeSet<_> = first.lines.keys().chain(second.lines.keys()).collect();
     let mut keys: Vec<_> = keys.into_iter().filter(|key| first.lines.get(key) != second.lines.get(key)).collect();
-    let sides = |key| [first, second].map(|profile| profile.lines.get(key).cloned());
+    let sides = |key: &(Topic, String)| [first, second].map(|profile| profile.lines.get(key).cloned());
     let said: Vec<_> =
         keys.iter().filter(|key| key.0 <= Topic::Warning).flat_map(|&key| sides(key)).flatten().collect();
     keys.sort_by_cached_key(|&key| {
@@ -41,11 +41,7 @@ pub fn differences(first: &Profile, second: &Profile) -> Vec<Difference> {
         let is_on_both = sides(key).iter().all(|side| side.as_ref().is_some_and(|value| value != "not found"));
         (!is_named, *topic, rule, is_on_both)
     });
-    let difference = |key: &(Topic, String)| Difference {
-        topic: format!("{:?}", key.0).to_lowercase(),
-        subject: key.1.clone(),
-        sides: [first, second].map(|profile| profile.lines.get(key).cloned()),
-    };
+    let difference = |key: &(Topic, String)| Difference { topic: key.0, subject: key.1.clone(), sides: sides(key) };
     keys.into_iter().map(difference).collect()
 }
 

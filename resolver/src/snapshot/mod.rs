@@ -7,7 +7,7 @@ mod profile;
 
 pub use diff::{Difference, Group, differences, group};
 pub use file::{FORMAT, MAX_SIZE, SnapshotError};
-pub use profile::Profile;
+pub use profile::{Profile, Topic};
 
 use crate::Host;
 use crate::host::Answers;

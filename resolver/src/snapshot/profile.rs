@@ -1,6 +1,7 @@
 //! What matters about a machine, as lines that can be compared. Addresses and serial numbers are left out.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::Path;
 
 use crate::formats::icd_loader::VARIABLES;
@@ -12,7 +13,8 @@ use crate::{Host, Need, Request, Severity, Version};
 
 /// What a line is about, the likeliest cause of trouble first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Topic {
+#[allow(missing_docs)]
+pub enum Topic {
     Error,
     Warning,
     Hardware,
@@ -122,6 +124,12 @@ impl Profile {
             *line += if line.is_empty() { "" } else { "; " };
             *line += &value;
         }
+    }
+}
+
+impl fmt::Display for Topic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
     }
 }
 

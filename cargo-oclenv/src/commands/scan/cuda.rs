@@ -20,8 +20,19 @@ pub struct Cuda {
     losers: Vec<Part>,
 }
 
+/// What a file is to CUDA's programs here.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Nvcc,
+    Headers,
+    LinkedRuntime,
+    Runtime,
+    Driver,
+    Unused,
+}
+
 struct Part {
-    label: &'static str,
+    role: Role,
     path: PathBuf,
     /// The CUDA release that it is of, or the newest that it supports.
     release: Option<String>,
@@ -32,29 +43,29 @@ struct Part {
 impl Cuda {
     pub fn of(survey: &Survey, need: &Need) -> Cuda {
         let (host, inventory, stages) = (&survey.host, survey.inventory(), survey.request.stages);
-        let library = |label, library: &Library, path: &Path| Part {
+        let library = |role, library: &Library, path: &Path| Part {
             release: inventory.release_of(library, path).map(|release| release.to_string()),
             driver: library.is_driver.then(|| describe_driver(survey, path)),
-            ..Part::new(label, path)
+            ..Part::new(role, path)
         };
         let mut winners = Vec::new();
         if let Some(build) = stages.builds().then(|| survey.build(need)) {
-            let dated = |label, path: &Path, release: Option<oclenv::Version>| Part {
+            let dated = |role, path: &Path, release: Option<oclenv::Version>| Part {
                 release: release.map(|release| release.to_string()),
-                ..Part::new(label, path)
+                ..Part::new(role, path)
             };
-            winners.extend(build.nvcc(survey).map(|nvcc| dated("nvcc", &nvcc.path, nvcc.release())));
+            winners.extend(build.nvcc(survey).map(|nvcc| dated(Role::Nvcc, &nvcc.path, nvcc.release())));
             let header = build.header(survey, CUDART.header);
-            winners.extend(header.map(|path| dated("headers", &path, inventory.release_of_header(&path))));
-            winners.extend(build.search.trace.found().map(|path| library("links", build.library, path)));
+            winners.extend(header.map(|path| dated(Role::Headers, &path, inventory.release_of_header(&path))));
+            winners.extend(build.search.trace.found().map(|path| library(Role::LinkedRuntime, build.library, path)));
         }
         if stages.runs() {
             let runtime = Some(need.clone()).filter(|need| need.library.is_some()).unwrap_or(Need::library(CUDART));
-            for (label, need) in [("runs", &runtime), ("driver", &Need::stack(Stack::Cuda))] {
+            for (role, need) in [(Role::Runtime, &runtime), (Role::Driver, &Need::stack(Stack::Cuda))] {
                 let (program, known) = (survey.program(need), need.loaded_library());
                 let found = program.lookup(known).and_then(|lookup| lookup.trace.found());
                 winners.extend(
-                    found.filter(|_| known.is_driver == (label == "driver")).map(|path| library(label, known, path)),
+                    found.filter(|_| known.is_driver == (role == Role::Driver)).map(|path| library(role, known, path)),
                 );
             }
         }
@@ -65,7 +76,7 @@ impl Cuda {
         Cuda {
             gpus: survey.gpus().iter().filter_map(|gpu| Some((gpu.to_string(), Capability::of(gpu)?))).collect(),
             module: driver::module_version(host).map(|version| version.to_string()),
-            losers: losers.map(|(known, path)| library("unused", known, &path)).collect(),
+            losers: losers.map(|(known, path)| library(Role::Unused, known, &path)).collect(),
             winners,
         }
     }
@@ -84,22 +95,22 @@ impl Cuda {
         self.gpus.iter().for_each(|(gpu, capability)| row(page, "gpu", gpu, capability));
         self.module.iter().for_each(|version| row(page, "module", version, driver::MODULE_FILE));
         self.write_summary(page);
-        if !self.winners.iter().any(|part| part.label == "driver") {
+        if !self.winners.iter().any(|part| part.role == Role::Driver) {
             row(page, "missing", "libcuda.so.1", "see: cargo oclenv why libcuda.so.1");
         }
         self.losers.iter().for_each(|part| part.write(page));
     }
 
     pub fn json(&self) -> Value {
-        let winner = |label| self.winners.iter().find(|part| part.label == label).map(Part::json).into();
+        let winner = |role| self.winners.iter().find(|part| part.role == role).map(Part::json).into();
         let keys = [
-            ("nvcc", "nvcc"),
-            ("headers", "headers"),
-            ("linked_runtime", "links"),
-            ("runtime", "runs"),
-            ("driver", "driver"),
+            ("nvcc", Role::Nvcc),
+            ("headers", Role::Headers),
+            ("linked_runtime", Role::LinkedRuntime),
+            ("runtime", Role::Runtime),
+            ("driver", Role::Driver),
         ];
-        let mut json: Map<_, _> = keys.into_iter().map(|(key, label)| (key.to_owned(), winner(label))).collect();
+        let mut json: Map<_, _> = keys.into_iter().map(|(key, role)| (key.to_owned(), winner(role))).collect();
         json.insert("kernel_module".into(), json!(self.module));
         json.insert("capabilities".into(), self.gpus.iter().map(|(_, capability)| capability.to_string()).collect());
         json.insert("unused".into(), self.losers.iter().map(Part::json).collect());
@@ -108,14 +119,22 @@ impl Cuda {
 }
 
 impl Part {
-    fn new(label: &'static str, path: &Path) -> Part {
-        Part { label, path: path.to_owned(), release: None, driver: None }
+    fn new(role: Role, path: &Path) -> Part {
+        Part { role, path: path.to_owned(), release: None, driver: None }
     }
 
     fn write(&self, page: &mut Page) {
         let release = self.release.as_ref().map_or("unknown release".into(), |release| format!("CUDA {release}"));
         let detail = self.driver.as_ref().map_or(release.clone(), |driver| format!("{driver}, {release}"));
-        row(page, self.label, self.path.display(), detail);
+        let label = match self.role {
+            Role::Nvcc => "nvcc",
+            Role::Headers => "headers",
+            Role::LinkedRuntime => "links",
+            Role::Runtime => "runs",
+            Role::Driver => "driver",
+            Role::Unused => "unused",
+        };
+        row(page, label, self.path.display(), detail);
     }
 
     fn json(&self) -> Value {

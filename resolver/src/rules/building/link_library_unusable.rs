@@ -47,7 +47,7 @@ fn unresolved(survey: &Survey, build: &Build) -> Option<Finding> {
         path.display(),
         list(undefined)
     ));
-    for (_, trace) in closure.searches.iter().filter(|(_, trace)| trace.found().is_none()) {
+    for trace in closure.searches.iter().map(|search| &search.trace).filter(|trace| trace.found().is_none()) {
         let beside = Some(path.with_file_name(&trace.name)).filter(|beside| survey.host.exists(beside));
         let copy =
             beside.or_else(|| Some(survey.inventory().copies_to_link(&trace.name, elf.arch).into_iter().next()?.path));

@@ -54,7 +54,7 @@ pub fn link(host: &Host, command: &[OsString], scratch: &Path) -> Result<LinkRep
     let (mut findings, mut changes) = (Vec::<Finding>::new(), Vec::<Change>::new());
     let (mut is_stuck, mut views) = (false, Vec::new());
     while !flaws.is_empty() && findings.len() < MAX_FAULTS {
-        let Flaw { mut finding, remedies, last_resort, view } = flaws.remove(0);
+        let Flaw { mut finding, edits, last_resort, view } = flaws.remove(0);
         if findings.iter().any(|known| is_same(known, &finding)) || (is_stuck && finding.code == failed::RULE.code) {
             continue;
         }
@@ -62,10 +62,10 @@ pub fn link(host: &Host, command: &[OsString], scratch: &Path) -> Result<LinkRep
             let Finding { code, message, .. } = &flaw.finding;
             is_same(&flaw.finding, &finding) || changes.iter().any(|it| it.code == *code && it.reason == *message)
         };
-        let cure = remedies.into_iter().find_map(|remedy| {
-            let (next, next_flaws) = attempt(remedy.line);
+        let cure = edits.into_iter().find_map(|edit| {
+            let (next, next_flaws) = attempt(edit.line);
             let is_cured = next.progress() >= link.progress() && !next_flaws.iter().any(returns);
-            is_cured.then_some((remedy.summary, next, next_flaws))
+            is_cured.then_some((edit.summary, next, next_flaws))
         });
         match cure {
             Some((summary, next, next_flaws)) => {

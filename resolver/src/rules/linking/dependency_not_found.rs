@@ -4,6 +4,7 @@ use super::link::dir_option;
 use super::providers::Places;
 use super::{Flaw, Link};
 use crate::rules::{Finding, Judge, Rule, Survey, fixes, symptom};
+use crate::search::linker::NeededSearch;
 
 pub(super) const RULE: Rule = Rule {
     code: "link-dependency-not-found",
@@ -18,9 +19,8 @@ GNU ld opens the libraries that each shared library needs. It looks for them in 
 fn judge(survey: &Survey, link: &Link) -> Vec<Flaw> {
     let (host, Some(call)) = (&survey.host, link.failed_call()) else { return Vec::new() };
     let places = Places::new(survey, link, call);
-    let flaws = link.unfound_dependencies().map(|(user, trace)| {
-        let (user, name, copies) =
-            (call.closure.libraries[*user].0.display(), trace.name.display(), places.files(&trace.name));
+    let flaws = link.unfound_dependencies().map(|NeededSearch { user, trace }| {
+        let (user, name, copies) = (user.display(), trace.name.display(), places.files(&trace.name));
         let finding = Finding::error(format!("{user} needs {name}, which GNU ld does not find"))
             .with_evidence(copies.iter().map(|path| format!("a copy is {}", path.display())))
             .with_evidence(fixes::searched(host, trace));

@@ -1,6 +1,6 @@
 //! `link-framework`
 
-use super::{Flaw, Link, Remedy};
+use super::{Edit, Flaw, Link};
 use crate::formats::compiler_line::{Arg, Role};
 use crate::rules::{Finding, Judge, Rule, Survey, Symptom};
 use crate::sdk::catalog::LIBRARIES;
@@ -23,8 +23,8 @@ fn judge(_: &Survey, link: &Link) -> Vec<Flaw> {
         let library = LIBRARIES.iter().find(|it| option == "-framework" && name.eq_ignore_ascii_case(it.link_name))?;
         let (old, new) = (shell_line(&arg.words), [attached("-l", library.link_name)]);
         let summary = format!("write {} in place of {old}", shell_line(&new));
-        let remedy = Remedy { summary: summary.clone(), line: link.line.replace(at, &new) };
-        Some(Flaw::new(Finding::error(format!("{old} works only on macOS")), [remedy], summary))
+        let edit = Edit { summary: summary.clone(), line: link.line.replace(at, &new) };
+        Some(Flaw::new(Finding::error(format!("{old} works only on macOS")), [edit], summary))
     };
     link.line.args.iter().enumerate().filter(|_| link.complaints().is_some()).filter_map(flaw).collect()
 }

@@ -19,10 +19,10 @@ fn judge(survey: &Survey, link: &Link) -> Vec<Flaw> {
     let flaws = link.gaps.iter().filter_map(|(gap, symbols)| {
         let (Gap::Indirect(at), Some(call)) = (gap, &link.call) else { return None };
         let path = &call.closure.libraries[*at].0;
-        let (user, _) = call.closure.searches.iter().find(|(_, trace)| trace.found() == Some(path))?;
+        let user = &call.closure.searches.iter().find(|search| search.trace.found() == Some(path))?.user;
         let finding =
             Finding::error(format!("{} defines {}, but is not on the command line", path.display(), spell(symbols)))
-                .because(format!("only {} links it", call.closure.libraries[*user].0.display()));
+                .because(format!("only {} links it", user.display()));
         Some(Flaw::new(finding, [link.add(&call.words_for(&survey.host, path))], format!("link {}", path.display())))
     });
     flaws.collect()

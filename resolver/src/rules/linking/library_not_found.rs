@@ -49,13 +49,13 @@ fn judge(survey: &Survey, link: &Link) -> Vec<Flaw> {
             .with_evidence(copies.iter().map(|path| format!("{} is installed", path.display())))
             .with_evidence(fixes::searched(host, trace))
             .short_of(Part::Libraries, known.map(Need::library));
-        let remedies = copies.first().into_iter().flat_map(|path| {
+        let edits = copies.first().into_iter().flat_map(|path| {
             let search = name.to_str().and_then(|name| call.search_option(host, name, path));
             let spellings = [call.words_for(host, path), vec![host.absolute(path).into()]];
             let swaps = spellings.into_iter().filter_map(|words| link.swap(&input.role, &words));
             search.map(|option| link.add(&[option])).into_iter().chain(swaps)
         });
-        Flaw::new(finding, remedies, format!("install {}, or give its directory with -L", trace.name.display()))
+        Flaw::new(finding, edits, format!("install {}, or give its directory with -L", trace.name.display()))
     };
     link.unfound().into_iter().map(flaw).collect()
 }

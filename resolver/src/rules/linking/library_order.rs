@@ -2,7 +2,7 @@
 
 use super::call::Gap;
 use super::link::spell;
-use super::{Flaw, Link, Remedy};
+use super::{Edit, Flaw, Link};
 use crate::formats::compiler_line::Role;
 use crate::rules::{Finding, Judge, Rule, Survey, symptom};
 use crate::text::{attached, shell_line};
@@ -36,10 +36,10 @@ fn judge(_: &Survey, link: &Link) -> Vec<Flaw> {
         let is_code = |role: &Role| matches!(role, Role::Source(_) | Role::Input(_));
         let is_idle =
             |at: usize| input.search.shared().is_some() || !line.args[..at].iter().any(|arg| is_code(&arg.role));
-        let moved = line.position(&input.role).filter(|&at| line.is_typed(at) && is_idle(at)).map(|at| Remedy {
-            summary: format!("move {name} to the end"),
-            line: line.replace(at, &[]).append(&words),
-        });
+        let moved = line
+            .position(&input.role)
+            .filter(|&at| line.is_typed(at) && is_idle(at))
+            .map(|at| Edit { summary: format!("move {name} to the end"), line: line.replace(at, &[]).append(&words) });
         Some(Flaw::new(finding, moved.into_iter().chain([link.add(&words)]), format!("put {name} after its users")))
     });
     flaws.collect()

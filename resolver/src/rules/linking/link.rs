@@ -5,15 +5,14 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::Remedy;
+use super::Edit;
 use super::call::{Gap, LinkerCall};
 use super::providers::{self};
 use crate::formats::compiler_line::{CompilerLine, Role, for_linker};
 use crate::formats::linker_output::{self, Unresolved};
 use crate::host::ToolError;
 use crate::rules::{Program, Survey};
-use crate::search::Trace;
-use crate::search::linker::{NamedInput, Rehearsal, Trial};
+use crate::search::linker::{NamedInput, NeededSearch, Rehearsal, Trial};
 use crate::text::{distinct, list, shell_line};
 
 /// One command, and what came of it.
@@ -96,25 +95,25 @@ impl Link {
     }
 
     /// The searches for a library's dependencies of whose failure the linker complains.
-    pub(super) fn unfound_dependencies(&self) -> impl Iterator<Item = &(usize, Trace)> {
+    pub(super) fn unfound_dependencies(&self) -> impl Iterator<Item = &NeededSearch> {
         let said = self.complaints().unwrap_or_default();
         let searches = self.failed_call().into_iter().flat_map(|call| &call.closure.searches);
-        searches.filter(|(_, trace)| linker_output::misses_dependency(said, &trace.name.to_string_lossy()))
+        searches.filter(|search| linker_output::misses_dependency(said, &search.trace.name.to_string_lossy()))
     }
 
     /// Puts these words at the end of the command.
-    pub(super) fn add(&self, words: &[OsString]) -> Remedy {
-        Remedy { summary: format!("add {} at the end", shell_line(words)), line: self.line.append(words) }
+    pub(super) fn add(&self, words: &[OsString]) -> Edit {
+        Edit { summary: format!("add {} at the end", shell_line(words)), line: self.line.append(words) }
     }
 
     /// Puts these words in place of an argument, unless it is a wrapper that adds that.
-    pub(super) fn swap(&self, role: &Role, words: &[OsString]) -> Option<Remedy> {
+    pub(super) fn swap(&self, role: &Role, words: &[OsString]) -> Option<Edit> {
         let mut line = self.line.clone();
         let old = shell_line(&line.args[line.position(role)?].words);
         for at in (0..line.args.len()).rev().filter(|&at| self.line.args[at].role == *role) {
             line = line.replace(at, words);
         }
-        Some(Remedy { summary: format!("write {} in place of {old}", shell_line(words)), line })
+        Some(Edit { summary: format!("write {} in place of {old}", shell_line(words)), line })
     }
 }
 

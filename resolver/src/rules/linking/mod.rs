@@ -48,7 +48,7 @@ pub(super) const RULES: &[Rule] = &[
 pub(super) struct Flaw {
     finding: Finding,
     /// Smallest first. Each is tried before it is offered.
-    remedies: Vec<Remedy>,
+    edits: Vec<Edit>,
     /// What to do if none of them works.
     last_resort: Fix,
     /// The view that the changes name. It is only imagined so far.
@@ -56,13 +56,13 @@ pub(super) struct Flaw {
 }
 
 /// One change to a command.
-struct Remedy {
+struct Edit {
     summary: String,
     line: CompilerLine,
 }
 
 impl Flaw {
-    fn new(finding: Finding, remedies: impl IntoIterator<Item = Remedy>, last_resort: impl Into<String>) -> Flaw {
-        Flaw { finding, remedies: remedies.into_iter().collect(), last_resort: Fix::advice(last_resort), view: None }
+    fn new(finding: Finding, edits: impl IntoIterator<Item = Edit>, last_resort: impl Into<String>) -> Flaw {
+        Flaw { finding, edits: edits.into_iter().collect(), last_resort: Fix::advice(last_resort), view: None }
     }
 }

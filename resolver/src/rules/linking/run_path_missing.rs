@@ -9,7 +9,7 @@ use super::{Flaw, Link};
 use crate::formats::compiler_line::for_linker;
 use crate::resolve::exposure;
 use crate::rules::{Finding, Judge, Rule, Survey, fixes, symptom};
-use crate::search::dynamic::{Lookup, Process};
+use crate::search::dynamic::{Lookup, ObjectId, Process};
 
 pub(super) const RULE: Rule = Rule {
     code: "link-run-path-missing",
@@ -41,18 +41,17 @@ fn judge(survey: &Survey, link: &Link) -> Vec<Flaw> {
             .with_evidence(copy.iter().map(|path| format!("it is {}", path.display())))
             .with_evidence(fixes::searched(host, &lookup.trace))
             .with_fixes(dir.iter().filter(|_| view.is_none()).map(|dir| fixes::prepend("LD_LIBRARY_PATH", dir)));
-        let ways =
-            copy.iter().zip(&dir).flat_map(|(copy, dir)| ways_to_load(copy, dir, lookup.requester == Process::PROGRAM));
-        let remedies: Vec<_> = ways.map(|words| link.add(&words)).collect();
-        Flaw { view, ..Flaw::new(finding, remedies, format!("install {} where the program runs", name.display())) }
+        let ways = copy.iter().zip(&dir).flat_map(|(copy, dir)| ways_to_load(copy, dir, lookup.requester));
+        let edits: Vec<_> = ways.map(|words| link.add(&words)).collect();
+        Flaw { view, ..Flaw::new(finding, edits, format!("install {} where the program runs", name.display())) }
     };
     program.process.startup.missing().map(flaw).collect()
 }
 
-/// The arguments that can make a program load this library from `dir`, mildest first.
-pub(super) fn ways_to_load(library: &Path, dir: &Path, is_direct: bool) -> Vec<Vec<OsString>> {
+/// The arguments that can make a program load this library from `dir` for `requester`, mildest first.
+pub(super) fn ways_to_load(library: &Path, dir: &Path, requester: ObjectId) -> Vec<Vec<OsString>> {
     let run_path = dir_option("-rpath", dir);
     let keep = for_linker(&["--push-state".into(), "--no-as-needed".into(), library.into(), "--pop-state".into()]);
-    let linked = [run_path, if is_direct { Vec::new() } else { keep }].concat();
+    let linked = [run_path, if requester == Process::PROGRAM { Vec::new() } else { keep }].concat();
     vec![linked.clone(), [linked, for_linker(&["--disable-new-dtags".into()])].concat()]
 }

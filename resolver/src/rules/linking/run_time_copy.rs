@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::link::dir_option;
 use super::providers::{Places, may_be_loaded};
 use super::run_path_missing::ways_to_load;
-use super::{Flaw, Link, Remedy};
+use super::{Edit, Flaw, Link};
 use crate::resolve::exposure;
 use crate::rules::loading::describe;
 use crate::rules::{Finding, Fix, Judge, Program, Rule, Survey, fixes, symptom};
@@ -45,13 +45,12 @@ fn judge(survey: &Survey, link: &Link) -> Vec<Flaw> {
             .because(format!("{} wins through {}", winner.path.display(), winner.source))
             .because(format!("a better copy is {}", better.display()))
             .with_fixes([variable_fix(survey, program, winner, &better)]);
-        let first = |words: Vec<OsString>| Remedy {
+        let first = |words: Vec<OsString>| Edit {
             summary: format!("add {} at the start", shell_line(&words)),
             line: link.line.prepend(&words),
         };
         let (dir, view) = exposure::run_dir(host, &better);
-        let forced =
-            ways_to_load(&better, &dir, fault.requester == Process::PROGRAM).into_iter().filter(|_| !is_only_noisy);
+        let forced = ways_to_load(&better, &dir, fault.requester).into_iter().filter(|_| !is_only_noisy);
         let ways = [dir_option("-rpath", &dir)].into_iter().chain(forced);
         Flaw { view, ..Flaw::new(finding, ways.map(first), advice) }
     };

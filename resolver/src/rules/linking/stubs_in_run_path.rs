@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::providers::is_stub_dir;
-use super::{Flaw, Link, Remedy};
+use super::{Edit, Flaw, Link};
 use crate::rules::{Finding, Judge, Rule, Survey, symptom};
 
 pub(super) const RULE: Rule = Rule {
@@ -26,11 +26,11 @@ fn judge(survey: &Survey, link: &Link) -> Vec<Flaw> {
         let line = link.line.without_run_path(|dir| dir == stubs);
         // GNU ld may have found a library's dependency there.
         let for_linking = line.append(&super::link::dir_option("-rpath-link", stubs));
-        let remedies = [
-            Remedy { summary: summary.clone(), line },
-            Remedy { summary: format!("{summary}, and give it with -rpath-link"), line: for_linking },
+        let edits = [
+            Edit { summary: summary.clone(), line },
+            Edit { summary: format!("{summary}, and give it with -rpath-link"), line: for_linking },
         ];
-        Flaw::new(finding, remedies, format!("{summary} that the compiler or its wrapper adds"))
+        Flaw::new(finding, edits, format!("{summary} that the compiler or its wrapper adds"))
     };
     run_path.filter(|dir| is_stub_dir(&survey.host, dir)).map(flaw).collect()
 }

@@ -1,6 +1,6 @@
 //! `link-sycl-target-invalid`
 
-use super::{Flaw, Link, Remedy};
+use super::{Edit, Flaw, Link};
 use crate::rules::{Finding, Judge, Rule, Survey, Symptom};
 use crate::text::{distinct, fits};
 
@@ -64,7 +64,7 @@ fn meaning(target: &str) -> Option<String> {
 }
 
 /// Options for one target, such as `-Xsycl-target-backend=TARGET`, must go on naming it.
-fn rename(link: &Link, target: &str, meant: &str) -> Remedy {
+fn rename(link: &Link, target: &str, meant: &str) -> Edit {
     let mut line = link.line.clone();
     for word in line.args.iter_mut().map(|arg| &mut arg.words[0]) {
         let Some((option, list)) = word.to_str().and_then(|word| word.split_once('=')) else { continue };
@@ -73,7 +73,7 @@ fn rename(link: &Link, target: &str, meant: &str) -> Remedy {
             *word = format!("{option}={}", distinct(targets, |each| *each).join(",")).into();
         }
     }
-    Remedy { summary: format!("write {meant} in place of {target}"), line }
+    Edit { summary: format!("write {meant} in place of {target}"), line }
 }
 
 #[cfg(test)]

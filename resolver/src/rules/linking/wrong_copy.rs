@@ -21,7 +21,8 @@ fn judge(survey: &Survey, link: &Link) -> Vec<Flaw> {
     let flaws = link.gaps.iter().filter_map(|(gap, symbols)| {
         let (Gap::WrongCopy(at, better), Some(call)) = (gap, &link.call) else { return None };
         let (path, elf) = &call.closure.libraries[*at];
-        let searched = call.closure.searches.iter().map(|(_, trace)| trace).find(|trace| trace.found() == Some(path));
+        let searched =
+            call.closure.searches.iter().map(|search| &search.trace).find(|trace| trace.found() == Some(path));
         let is_unversioned = symbols[0].node.is_some() && !elf.versions().is_versioned;
         let lack = if is_unversioned { "has no symbol versions, and so lacks" } else { "lacks" };
         let message = format!("{} takes {}, which {lack} {}", call.linker.command.kind, path.display(), spell(symbols));
@@ -31,11 +32,11 @@ fn judge(survey: &Survey, link: &Link) -> Vec<Flaw> {
             )
             .with_evidence(searched.and_then(|trace| Some(format!("it wins through {}", trace.winner()?.source))))
             .with_evidence(better.iter().map(|better| format!("a better copy is {}", better.path.display())));
-        let remedies = better.iter().flat_map(|better| {
+        let edits = better.iter().flat_map(|better| {
             let words = call.words_for(&survey.host, &better.path);
             [call.input_of(path).and_then(|input| link.swap(&input.role, &words)), Some(link.add(&words))]
         });
-        Some(Flaw::new(finding, remedies.flatten(), format!("install a newer {}", path.file_name()?.display())))
+        Some(Flaw::new(finding, edits.flatten(), format!("install a newer {}", path.file_name()?.display())))
     });
     flaws.collect()
 }

@@ -1,10 +1,8 @@
 //! `binary-unreadable`
 
-use std::path::Path;
-
 use crate::formats::elf::ElfError;
 use crate::host::FileError;
-use crate::rules::{Finding, Fix, Judge, Rule, Severity, Symptom, symptom};
+use crate::rules::{Binary, Finding, Fix, Judge, Rule, Severity, Symptom, symptom};
 
 pub(super) const RULE: Rule = Rule {
     code: "binary-unreadable",
@@ -17,7 +15,8 @@ directory that cannot be read is a warning.",
     judge: Judge::Unreadable(judge),
 };
 
-fn judge(path: &Path, error: &FileError, is_named: bool) -> Vec<Finding> {
+fn judge(binary: &Binary, error: &FileError) -> Vec<Finding> {
+    let (path, is_named) = (&binary.path, binary.is_named);
     let (severity, advice) = match error {
         FileError::Elf(ElfError::Damaged(..)) => (Severity::Error, "copy or build it again"),
         FileError::Elf(_) | FileError::NotRegular(_) if !is_named => return Vec::new(),

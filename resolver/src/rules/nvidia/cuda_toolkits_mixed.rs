@@ -6,6 +6,7 @@ use super::subjects::error_if;
 use crate::Version;
 use crate::rules::{Build, Finding, Fix, Judge, Rule, Survey, Symptom, fixes, symptom};
 use crate::sdk::catalog::{CUDART, Stack};
+use crate::sdk::nvidia::nvcc::NvccSource;
 
 pub(super) const RULE: Rule = Rule {
     code: "cuda-toolkits-mixed",
@@ -42,7 +43,7 @@ fn judge(survey: &Survey, build: &Build) -> Vec<Finding> {
     let of_nvcc = build.nvcc(survey).and_then(|nvcc| {
         let release = nvcc.release().filter(differs)?;
         let own = owner.and_then(|toolkit| toolkit.program("nvcc")).and_then(|own| match nvcc.source {
-            "CUDACXX" => Some(fixes::set("CUDACXX", &own, format!("use {}", own.display()))),
+            NvccSource::Variable => Some(fixes::set("CUDACXX", &own, format!("use {}", own.display()))),
             _ => Some(fixes::prepend("PATH", own.parent()?)),
         });
         let its_toolkit = nvcc.install.iter().filter(|toolkit| build.is_served_by(survey, toolkit));

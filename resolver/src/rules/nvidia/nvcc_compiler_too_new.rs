@@ -24,8 +24,8 @@ fn judge(survey: &Survey, build: &Build) -> Vec<Finding> {
     let finding = || {
         let nvcc = build.nvcc(survey)?;
         let compiler = nvcc.checked_compiler(host)?;
-        let limit = nvcc.compiler_limit(host, compiler.is_clang).filter(|&limit| compiler.major > limit)?;
-        let (family, cxx) = (compiler.family(), if compiler.is_clang { "clang++" } else { "g++" });
+        let limit = nvcc.compiler_limit(host, compiler.family).filter(|&limit| compiler.major > limit)?;
+        let (family, cxx) = (compiler.family, compiler.family.cxx());
         let names = (0..=limit).rev().take(OLDER_VERSIONS).map(|major| format!("{cxx}-{major}")).chain([cxx.into()]);
         let mut installed = names.filter_map(|name| HostCompiler::ask(host, host.which(name)?));
         let fix = match installed.find(|older| older.major <= limit) {

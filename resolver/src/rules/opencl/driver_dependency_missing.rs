@@ -1,6 +1,6 @@
 //! `driver-dependency-missing`
 
-use super::driver_dependency_shadowed::unbound_in_drivers;
+use super::driver_dependency_shadowed::{Cure, unbound_in_drivers};
 use crate::rules::loading::with_whereabouts;
 use crate::rules::{Finding, Judge, Program, Rule, Survey, symptom};
 use crate::search::icd::{IcdSearch, Status};
@@ -33,5 +33,5 @@ fn judge(survey: &Survey, program: &Program, icd: &IcdSearch) -> Vec<Finding> {
                 .because(format!("{} names the driver", entry.registration.origin));
             with_whereabouts(survey, program, finding, lookup).loses_a_driver()
         });
-    missing.chain(unbound_in_drivers(survey, program, icd, false)).collect()
+    missing.chain(unbound_in_drivers(survey, program, icd, Cure::Absent)).collect()
 }

@@ -18,16 +18,20 @@ without a word.",
 };
 
 fn judge(survey: &Survey, program: &Program, icd: &IcdSearch) -> Vec<Finding> {
-    unbound_in_drivers(survey, program, icd, true)
+    unbound_in_drivers(survey, program, icd, Cure::InstalledCopy)
 }
 
-/// The findings for what does not bind in drivers: either those that another installed copy would cure, or the rest.
-pub(super) fn unbound_in_drivers(
-    survey: &Survey,
-    program: &Program,
-    icd: &IcdSearch,
-    is_curable: bool,
-) -> Vec<Finding> {
+/// What would make a driver bind.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cure {
+    /// Another installed copy of a library.
+    InstalledCopy,
+    /// Nothing that is installed.
+    Absent,
+}
+
+/// The findings for what does not bind in drivers, and has this kind of cure.
+pub(super) fn unbound_in_drivers(survey: &Survey, program: &Program, icd: &IcdSearch, cure: Cure) -> Vec<Finding> {
     let finding = |(index, entry, fault): (usize, &Entry, &Fault)| {
         let finding = unbound(survey, program, fault, Severity::Warning);
         let (origin, driver) = (&entry.registration.origin, entry.library().unwrap_or_default().display());
@@ -42,5 +46,6 @@ pub(super) fn unbound_in_drivers(
         .iter()
         .enumerate()
         .flat_map(|(index, entry)| entry.faults.iter().map(move |fault| (index, entry, fault)));
-    faults.filter(|(_, _, fault)| program.cure(survey, fault).is_some() == is_curable).map(finding).collect()
+    let cure_of = |fault| program.cure(survey, fault).map_or(Cure::Absent, |_| Cure::InstalledCopy);
+    faults.filter(|(_, _, fault)| cure_of(fault) == cure).map(finding).collect()
 }

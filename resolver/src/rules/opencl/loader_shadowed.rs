@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::Level;
 use crate::formats::elf::Elf;
 use crate::rules::finding::Cause;
 use crate::rules::loading::with_better_copy;
@@ -38,8 +39,8 @@ fn judge(survey: &Survey, program: &Program, icd: &IcdSearch) -> Vec<Finding> {
     let is_better = |copy: &LibraryCopy| {
         let (theirs, ours) = (quality(&copy.elf), quality(running));
         !Arc::ptr_eq(&copy.elf, running)
-            && theirs.0 >= ours.0
-            && theirs.1 >= ours.1
+            && theirs.is_versioned >= ours.is_versioned
+            && theirs.level >= ours.level
             && (theirs != ours || !faults.is_empty())
             && faults.iter().all(|fault| fault.is_cured_by(&copy.elf))
             && searched.iter().any(|dir| host.same_file(dir.join(LOADER), &copy.path))
@@ -52,13 +53,19 @@ fn judge(survey: &Survey, program: &Program, icd: &IcdSearch) -> Vec<Finding> {
     vec![with_better_copy(survey, program, finding, icd.object, &better).caused_by(cause)]
 }
 
-fn quality(loader: &Elf) -> (bool, Option<crate::Level>) {
-    (loader.versions().is_versioned, level::of_loader(loader))
+#[derive(PartialEq)]
+struct Quality {
+    is_versioned: bool,
+    level: Option<Level>,
+}
+
+fn quality(loader: &Elf) -> Quality {
+    Quality { is_versioned: loader.versions().is_versioned, level: level::of_loader(loader) }
 }
 
 fn summary(loader: &Elf) -> String {
     match quality(loader) {
-        (true, Some(level)) => format!("reaches OPENCL_{level}"),
+        Quality { is_versioned: true, level: Some(level) } => format!("reaches OPENCL_{level}"),
         _ => "has no symbol versions".into(),
     }
 }

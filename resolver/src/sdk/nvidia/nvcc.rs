@@ -18,18 +18,37 @@ const DEBIAN_PROGRAMS: &str = "lib/nvidia-cuda-toolkit/bin";
 pub struct Nvcc {
     /// Where it is.
     pub path: PathBuf,
-    /// What leads to it: `CUDACXX`, `PATH` or `the toolkit`.
-    pub source: &'static str,
+    /// What leads to it.
+    pub source: NvccSource,
     /// The install that it really lies in.
     pub install: Option<Arc<Install>>,
+}
+
+/// What leads to an nvcc.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NvccSource {
+    /// `CUDACXX` names it.
+    Variable,
+    /// It is on `PATH`.
+    Path,
+    /// It is in the build's toolkit.
+    Toolkit,
+}
+
+/// Whose compiler a host compiler is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Family {
+    Gcc,
+    Clang,
 }
 
 /// A C compiler, as its predefined macros describe it.
 pub struct HostCompiler {
     /// Where it is.
     pub path: PathBuf,
-    /// Whether it is clang rather than gcc.
-    pub is_clang: bool,
+    /// Whose it is.
+    pub family: Family,
     /// Its major version.
     pub major: u32,
 }
@@ -37,10 +56,11 @@ pub struct HostCompiler {
 impl Nvcc {
     /// The one in `CUDACXX`, on `PATH` or in the build's toolkit.
     pub fn find(host: &Host, inventory: &Inventory, toolkit: Option<&Install>) -> Option<Nvcc> {
-        let named = host.flags_variable("CUDACXX").first().and_then(|name| Some((host.which(name)?, "CUDACXX")));
+        let named =
+            host.flags_variable("CUDACXX").first().and_then(|name| Some((host.which(name)?, NvccSource::Variable)));
         let (path, source) = named
-            .or_else(|| Some((host.which("nvcc")?, "PATH")))
-            .or_else(|| Some((toolkit?.program("nvcc")?, "the toolkit")))?;
+            .or_else(|| Some((host.which("nvcc")?, NvccSource::Path)))
+            .or_else(|| Some((toolkit?.program("nvcc")?, NvccSource::Toolkit)))?;
         let install = host.real_path(&path).ancestors().nth(2).and_then(|root| inventory.at(Stack::Cuda, root));
         Some(Nvcc { path, source, install: install.cloned() })
     }
@@ -74,12 +94,12 @@ impl Nvcc {
     }
 
     /// The newest major version of gcc or clang that it accepts, as `crt/host_config.h` says.
-    pub fn compiler_limit(&self, host: &Host, is_clang: bool) -> Option<u32> {
+    pub fn compiler_limit(&self, host: &Host, family: Family) -> Option<u32> {
         let text = host.text(self.install.as_ref()?.header("crt/host_config.h")?)?;
         let after = |key: &str| Version::find(text.split_once(key)?.1.lines().next()?).map(|limit| limit.major());
-        match is_clang {
-            true => after("clang version must be less than")?.checked_sub(1),
-            false => after("#if __GNUC__ >"),
+        match family {
+            Family::Clang => after("clang version must be less than")?.checked_sub(1),
+            Family::Gcc => after("#if __GNUC__ >"),
         }
     }
 }
@@ -91,17 +111,36 @@ impl HostCompiler {
         let macros = String::from_utf8_lossy(&output);
         let number = |name| macros.lines().find_map(|line| line.strip_prefix(name)?.trim().parse().ok());
         let clang = number("#define __clang_major__ ");
-        Some(HostCompiler { path, is_clang: clang.is_some(), major: clang.or_else(|| number("#define __GNUC__ "))? })
+        let family = if clang.is_some() { Family::Clang } else { Family::Gcc };
+        Some(HostCompiler { path, family, major: clang.or_else(|| number("#define __GNUC__ "))? })
     }
+}
 
-    /// `gcc` or `clang`.
-    pub fn family(&self) -> &'static str {
-        if self.is_clang { "clang" } else { "gcc" }
+impl Family {
+    /// The name of its C++ compiler.
+    pub fn cxx(self) -> &'static str {
+        if self == Family::Clang { "clang++" } else { "g++" }
+    }
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if *self == Family::Clang { "clang" } else { "gcc" })
+    }
+}
+
+impl fmt::Display for NvccSource {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            NvccSource::Variable => "CUDACXX",
+            NvccSource::Path => "PATH",
+            NvccSource::Toolkit => "the toolkit",
+        })
     }
 }
 
 impl fmt::Display for HostCompiler {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} {} ({})", self.family(), self.major, self.path.display())
+        write!(f, "{} {} ({})", self.family, self.major, self.path.display())
     }
 }

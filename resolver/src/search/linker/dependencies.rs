@@ -16,8 +16,16 @@ use crate::text::split;
 pub struct Dependencies {
     /// The libraries on the command line, then those that they need.
     pub libraries: Vec<(PathBuf, Arc<Elf>)>,
-    /// Each search, with the index of the library that caused it.
-    pub searches: Vec<(usize, Trace)>,
+    /// The search for each of those that they need.
+    pub searches: Vec<NeededSearch>,
+}
+
+/// GNU ld's search for a library that another one needs.
+pub struct NeededSearch {
+    /// The library that needs it.
+    pub user: PathBuf,
+    /// Where the linker looked.
+    pub trace: Trace,
 }
 
 impl Linker {
@@ -32,7 +40,7 @@ impl Linker {
                 closure
                     .libraries
                     .extend(trace.found().and_then(|path| Some((path.to_owned(), self.host.elf(path).ok()?))));
-                closure.searches.push((next, trace));
+                closure.searches.push(NeededSearch { user: path.clone(), trace });
             }
             next += 1;
         }

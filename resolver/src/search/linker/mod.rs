@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use command::LinkCommand;
-pub use dependencies::Dependencies;
+pub use dependencies::{Dependencies, NeededSearch};
 pub use inputs::NamedInput;
 #[cfg(feature = "link")]
 pub use rehearsal::{Rehearsal, Trial};
