@@ -15,6 +15,23 @@ fn the_reference_of_findings_is_current() {
     );
 }
 
+/// A block of Rust or bash there follows a link to the file that it is from.
+#[test]
+fn the_architectures_examples_are_parts_of_real_files() {
+    let docs = oclenv_testdata::directory().with_file_name("docs");
+    let pieces: Vec<_> = include_str!("../../docs/architecture.md").split("```").collect();
+    let mut quoted = 0;
+    for pair in pieces.chunks_exact(2) {
+        if let Some(code) = pair[1].strip_prefix("rust\n").or(pair[1].strip_prefix("bash\n")) {
+            let link = pair[0].strip_suffix("):\n\n").and_then(|text| text.rsplit_once("]("));
+            let (_, file) = link.unwrap_or_else(|| panic!("no link leads to:\n{code}"));
+            assert!(std::fs::read_to_string(docs.join(file)).unwrap().contains(code), "{file} does not hold:\n{code}");
+            quoted += 1;
+        }
+    }
+    assert!(quoted >= 5, "only {quoted} examples were found");
+}
+
 #[test]
 fn only_cargos_options_stand_under_its_heading() {
     let help = String::from_utf8(Command::new(PRODUCT).args(["check", "-h"]).output().unwrap().stdout).unwrap();
