@@ -67,7 +67,7 @@ pub const LINK_LINE: Target = Target {
             edited.is_typed(at);
             edited = edited.replace(at, &library).prepend(&library);
         }
-        _ = (shell_line(&edited.words()), edited.output(), linker_outputs(&words));
+        _ = (shell_line(edited.words()), edited.output(), linker_outputs(&words));
     },
 };
 

@@ -120,7 +120,7 @@ mod tests {
         let expected = "# mine\n[build]\nrustflags = [\n  '-Lnative=/v/a \"b\"',\n  \"-Clink-arg=-Xlinker\",\n  \"-Clink-arg=-rpath=/x,y\",\n  \
             # fast\n  \"-Copt-level=3\",\n]\n\n[env]\nCUDA_HOME = \"/own\"\nCUDA_PATH = \"/v/new\" # ours\n";
         assert_eq!(merged(original), expected);
-        let windows = |text: &str| format!("{BOM}{}", text.replace('\n', "\r\n"));
+        let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
         assert_eq!(merged(&windows(original)), windows(expected));
     }
 

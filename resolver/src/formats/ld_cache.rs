@@ -72,7 +72,7 @@ impl LdCache {
     }
 
     /// The entries whose names start with `prefix`.
-    fn starting_with(&self, prefix: &[u8]) -> Vec<CacheEntry> {
+    pub fn starting_with(&self, prefix: &[u8]) -> Vec<CacheEntry> {
         let data = (*self.bytes).as_ref();
         let string = |offset: u32| data.get(self.strings + offset as usize..);
         // Names descend, and a digit sorts above all else. Numbers go by value, so bisection stops at the first one.
