@@ -82,6 +82,12 @@ fn a_projects_needs_are_met() {
 }
 
 #[test]
+fn kernels_are_not_built_for_a_gpu_that_a_virtual_machine_has() {
+    let system = system("nvidia_gpu; pci_gpu 02 10de 1b80 vfio-pci; cuda_toolkit 13.0");
+    assert_eq!(printed(&system, "cargo oclenv run cuda --for build -- printenv CUDA_COMPUTE_CAP"), "90\n");
+}
+
+#[test]
 fn env_refuses_what_check_refuses() {
     let system = system("ocl_icd; pocl; app");
     for command in ["check", "env", "env opencl"] {

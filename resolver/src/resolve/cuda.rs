@@ -99,8 +99,13 @@ pub(super) fn set_variables(survey: &Survey, environment: &mut Environment, root
     // The published `find_cuda_helper` takes roots here, and later ones take library directories.
     environment.suggest(host, "CUDA_LIBRARY_PATH", join([root, &root.join("lib64")]));
     // Kernel builders ask `nvidia-smi` unless they are told. Code for the oldest GPU runs on the others too.
-    if let Some(oldest) =
-        survey.gpus().iter().filter_map(Capability::of).map(|gpu| gpu.major() * 10 + gpu.minor()).min()
+    if let Some(oldest) = survey
+        .gpus()
+        .iter()
+        .filter(|gpu| !gpu.is_passed_through())
+        .filter_map(Capability::of)
+        .map(|gpu| gpu.major() * 10 + gpu.minor())
+        .min()
     {
         environment.suggest(host, "CUDA_COMPUTE_CAP", oldest.to_string());
     }
