@@ -63,3 +63,13 @@ pub fn with_vendors(plan: &Plan, survey: &Survey, lacks: &[Lack]) -> Vec<ManualS
     };
     distinct(lacks.iter().filter_map(route), ManualStep::clone)
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_listed_code_is_a_rules() {
+        for code in super::FOR_ADMINISTRATORS.iter() {
+            assert!(oclenv::rules::all().any(|rule| rule.code == *code), "{code}");
+        }
+    }
+}

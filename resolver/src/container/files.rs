@@ -172,11 +172,10 @@ fn through_origin(host: &Host, lookup: &Lookup, places: &BTreeMap<PathBuf, PathB
     let winner = lookup.trace.winner()?;
     let Source::RunPath(_, owner) = &winner.source else { return None };
     let (place, elf): (_, std::sync::Arc<Elf>) = (places.get(owner)?, host.elf(owner).ok()?);
-    let from = |library: &Path, entry: &Path| {
-        let origin = |token: &[u8]| library.parent().filter(|_| token == b"ORIGIN").map(Into::into);
-        PathBuf::from(tokens::expand(entry.as_os_str(), origin))
-    };
-    let mut entries = split(elf.dynamic.runpath.as_ref().or(elf.dynamic.rpath.as_ref())?, b":");
+    let from =
+        |library: &Path, entry: &Path| PathBuf::from(tokens::with_origin(entry, library.parent().unwrap_or(library)));
+    let (_, list) = elf.dynamic.run_path()?;
+    let mut entries = split(list, b":");
     let entry = entries.find(|entry| fits("$*ORIGIN*", entry) && host.same_file(from(owner, entry), winner.dir()))?;
     Some(normal(&from(place, &entry).join(&lookup.trace.name))).filter(|place| place.starts_with(MIRROR))
 }

@@ -116,6 +116,9 @@ pub(super) const NO_LEVEL_ZERO_DRIVER: Symptom =
     Symptom::of("ze_loader", &["ZE_RESULT_ERROR_UNINITIALIZED", "zeInit failed"]);
 pub(super) const NO_SYCL_DEVICE: Symptom = Symptom::of("oneapi", &["no device of requested type"]);
 
+/// What programs say when an OpenCL driver does not load.
+pub(super) const DRIVER_LOST: &[Symptom] = &[NO_PLATFORM, NO_SYCL_DEVICE];
+
 /// What any stack says when its runtime reaches no GPU.
 pub(super) const NO_DEVICE: &[Symptom] =
     &[NO_PLATFORM, NO_OPENCL_DEVICE, NO_CUDA_DEVICE, NO_HIP_DEVICE, NO_LEVEL_ZERO_DRIVER, NO_SYCL_DEVICE];

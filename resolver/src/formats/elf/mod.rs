@@ -7,7 +7,7 @@ mod symbols;
 mod versions;
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -74,6 +74,15 @@ pub struct Dynamic {
     pub no_default_libs: bool,
     /// Linked with `-z now`.
     pub bind_now: bool,
+}
+
+impl Dynamic {
+    /// The run path that counts, after the name of its tag.
+    pub fn run_path(&self) -> Option<(&'static str, &OsStr)> {
+        [("RUNPATH", &self.runpath), ("RPATH", &self.rpath)]
+            .into_iter()
+            .find_map(|(tag, list)| Some((tag, list.as_deref()?)))
+    }
 }
 
 /// Why bytes are not a usable ELF file.

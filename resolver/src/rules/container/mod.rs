@@ -76,3 +76,13 @@ pub(crate) fn of_image(inside: &Survey, host: &Host, report: &mut Report) {
     }
     report.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_listed_code_is_a_rules() {
+        for code in super::OF_THE_HOST.iter() {
+            assert!(crate::rules::all().any(|rule| rule.code == *code), "{code}");
+        }
+    }
+}

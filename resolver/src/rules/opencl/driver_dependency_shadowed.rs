@@ -13,7 +13,7 @@ pub(super) const RULE: Rule = Rule {
 A driver needs a symbol or version that the copy which wins lacks, and another installed copy has. The usual case is
 an older `libstdc++` from a conda environment or a toolkit in `LD_LIBRARY_PATH`. The loader passes over the driver
 without a word.",
-    symptoms: &[symptom::NO_PLATFORM, symptom::NO_SYCL_DEVICE],
+    symptoms: symptom::DRIVER_LOST,
     judge: Judge::Drivers(judge),
 };
 

@@ -11,7 +11,7 @@ pub(super) const RULE: Rule = Rule {
     explanation: "\
 The `.icd` file holds a path where no library is, or is itself a broken link. The SDK was moved, upgraded or removed,
 or its package was made for another prefix, as Intel's wheel is. The loader passes over it without a word.",
-    symptoms: &[symptom::NO_PLATFORM, symptom::NO_SYCL_DEVICE],
+    symptoms: symptom::DRIVER_LOST,
     judge: Judge::Drivers(judge),
 };
 

@@ -11,7 +11,7 @@ pub(super) const RULE: Rule = Rule {
 The entry holds a bare name, which the loader gives to `dlopen`. That searches as the loader, so a program's `RUNPATH`
 does not help, though its `RPATH` does. Either the driver's directory is on no search path, or the driver was removed
 and its `.icd` file was not. An absolute path in the file does not depend on any search.",
-    symptoms: &[symptom::NO_PLATFORM, symptom::NO_SYCL_DEVICE],
+    symptoms: symptom::DRIVER_LOST,
     judge: Judge::Drivers(judge),
 };
 

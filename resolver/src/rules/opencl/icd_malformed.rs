@@ -12,7 +12,7 @@ pub(super) const RULE: Rule = Rule {
 An `.icd` file holds one library name and nothing else. Loaders clean nothing: a carriage return, a byte order mark,
 a space or a comment becomes part of the name. ocl-icd takes the first line, while Khronos's and NVIDIA's loaders take
 the whole file, so there even a blank second line spoils it. The file's name must end in `.icd`, in lower case.",
-    symptoms: &[symptom::NO_PLATFORM, symptom::NO_SYCL_DEVICE],
+    symptoms: symptom::DRIVER_LOST,
     judge: Judge::Drivers(judge),
 };
 

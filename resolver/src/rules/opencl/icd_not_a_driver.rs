@@ -10,7 +10,7 @@ pub(super) const RULE: Rule = Rule {
     explanation: "\
 A driver is a shared library that exports `clGetExtensionFunctionAddress`. The entry names another kind of file,
 another library, or an ICD loader. The loader passes over it without a word.",
-    symptoms: &[symptom::NO_PLATFORM, symptom::NO_SYCL_DEVICE],
+    symptoms: symptom::DRIVER_LOST,
     judge: Judge::Drivers(judge),
 };
 

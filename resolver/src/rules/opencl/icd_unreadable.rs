@@ -15,7 +15,7 @@ pub(super) const RULE: Rule = Rule {
     explanation: "\
 Loaders pass over what they cannot read, without a word. An installer that ran with a strict umask leaves OpenCL
 working for root alone.",
-    symptoms: &[symptom::NO_PLATFORM, symptom::NO_SYCL_DEVICE],
+    symptoms: symptom::DRIVER_LOST,
     judge: Judge::Drivers(judge),
 };
 

@@ -14,7 +14,7 @@ pub(super) const RULE: Rule = Rule {
     explanation: "\
 ocl-icd does not read `OCL_ICD_FILENAMES`, which oneAPI's `setvars.sh` and some containers use to announce their
 drivers. Only ocl-icd reads `OPENCL_VENDOR_PATH`. Such a driver comes and goes with whichever `libOpenCL.so.1` wins.",
-    symptoms: &[symptom::NO_PLATFORM, symptom::NO_SYCL_DEVICE],
+    symptoms: symptom::DRIVER_LOST,
     judge: Judge::Drivers(judge),
 };
 

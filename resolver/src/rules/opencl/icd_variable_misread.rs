@@ -20,7 +20,7 @@ pub(super) const RULE: Rule = Rule {
 - NVIDIA's toolkit loader needs a final slash.
 
 One directory with a final slash works everywhere. `OCL_ICD_FILENAMES` lists libraries, not `.icd` files.",
-    symptoms: &[symptom::NO_PLATFORM, symptom::NO_SYCL_DEVICE],
+    symptoms: symptom::DRIVER_LOST,
     judge: Judge::Drivers(judge),
 };
 

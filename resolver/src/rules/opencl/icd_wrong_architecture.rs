@@ -11,7 +11,7 @@ pub(super) const RULE: Rule = Rule {
     explanation: "\
 Vendors register their 32-bit and 64-bit drivers side by side, and each program loads the one that fits it. That is
 only a note. It is an error when no driver fits.",
-    symptoms: &[symptom::NO_PLATFORM, symptom::NO_SYCL_DEVICE],
+    symptoms: symptom::DRIVER_LOST,
     judge: Judge::Drivers(judge),
 };
 

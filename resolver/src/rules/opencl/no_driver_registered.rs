@@ -15,7 +15,7 @@ The loader only passes calls on. Each device needs its vendor's driver, which re
 `/etc/OpenCL/vendors`. PoCL runs OpenCL on any CPU.
 
 Many programs bring a loader along, so this is only a note unless OpenCL was asked for.",
-    symptoms: &[symptom::NO_PLATFORM, symptom::NO_SYCL_DEVICE],
+    symptoms: symptom::DRIVER_LOST,
     judge: Judge::Drivers(judge),
 };
 

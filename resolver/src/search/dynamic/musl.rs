@@ -64,16 +64,11 @@ pub(super) fn is_built_in(name: &OsStr) -> bool {
 
 /// Any token but `$ORIGIN` voids the whole list.
 fn run_path(host: &Host, owner: &Object) -> Option<(Vec<PathBuf>, Source)> {
-    let dynamic = &owner.elf.dynamic;
-    let (tag, list) = dynamic
-        .runpath
-        .as_ref()
-        .map(|list| ("RUNPATH", list))
-        .or(dynamic.rpath.as_ref().map(|list| ("RPATH", list)))?;
-    let with_origin = |origin: &OsStr| tokens::expand(list, |token| (token == b"ORIGIN").then(|| origin.to_owned()));
-    let is_void = with_origin(OsStr::new("")).as_encoded_bytes().contains(&b'$');
+    let (tag, list) = owner.elf.dynamic.run_path()?;
+
+    let is_void = tokens::with_origin(list, "").as_encoded_bytes().contains(&b'$');
     (!is_void)
-        .then(|| (entries(&with_origin(owner.origin(host).as_os_str())), Source::RunPath(tag, owner.path.clone())))
+        .then(|| (entries(&tokens::with_origin(list, owner.origin(host))), Source::RunPath(tag, owner.path.clone())))
 }
 
 fn entries(list: &OsStr) -> Vec<PathBuf> {

@@ -22,6 +22,11 @@ pub(crate) fn expand(text: &OsStr, value: impl Fn(&[u8]) -> Option<OsString>) ->
     expanded
 }
 
+/// `text` with `origin` for `$ORIGIN`. Other tokens stay.
+pub(crate) fn with_origin(text: impl AsRef<OsStr>, origin: impl AsRef<OsStr>) -> OsString {
+    expand(text.as_ref(), |token| (token == b"ORIGIN").then(|| origin.as_ref().to_owned()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -49,22 +49,24 @@ impl Linker {
 
     fn find_needed(&self, name: &OsStr, requester: &Path, elf: &Elf) -> Trace {
         let (host, command) = (&self.host, &self.command);
-        let own = elf.dynamic.runpath.as_ref().or(elf.dynamic.rpath.as_ref());
-        let own_tag = if elf.dynamic.runpath.is_some() { "RUNPATH" } else { "RPATH" };
+        let (own_tag, own) = elf.dynamic.run_path().unzip();
         let has_options = !command.rpath_link.is_empty() || !command.run_path.is_empty();
         let lists = [
             (command.rpath_link.clone(), Source::Option("-rpath-link")),
             (command.run_path.clone(), Source::Option("-rpath")),
             (if has_options { Vec::new() } else { host.list_variable("LD_RUN_PATH") }, Source::Variable("LD_RUN_PATH")),
             (host.list_variable("LD_LIBRARY_PATH"), Source::Variable("LD_LIBRARY_PATH")),
-            (own.iter().flat_map(|list| split(list, b":")).collect(), Source::RunPath(own_tag, requester.to_owned())),
+            (
+                own.iter().flat_map(|list| split(list, b":")).collect(),
+                Source::RunPath(own_tag.unwrap_or_default(), requester.to_owned()),
+            ),
             (host.ld_conf_dirs().to_vec(), Source::Config("/etc/ld.so.conf".into())),
         ];
-        let origin = |token: &[u8]| (token == b"ORIGIN").then(|| host.absolute(requester).with_file_name("").into());
+        let origin = host.absolute(requester).with_file_name("");
         let mut trace = Trace::new(name);
         let mut try_dirs = |dirs: &[PathBuf], source: &Source| {
             dirs.iter().any(|dir| {
-                let path = host.absolute(tokens::expand(dir.as_os_str(), origin)).join(name);
+                let path = host.absolute(tokens::with_origin(dir, &origin)).join(name);
                 let outcome = match host.elf(&path) {
                     Ok(elf) if elf.arch != command.arch => Outcome::Foreign(elf.arch),
                     Ok(elf) if elf.kind == ElfKind::Library => Outcome::Found,
