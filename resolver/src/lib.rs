@@ -10,7 +10,6 @@
 #![cfg_attr(not(all(feature = "c-tools", feature = "link")), allow(dead_code, unused_imports))]
 
 mod build_script;
-pub mod container;
 pub mod crates;
 mod fact;
 pub mod formats;
@@ -19,8 +18,6 @@ mod memo;
 mod need;
 pub mod parallel;
 mod request;
-pub mod resolve;
-pub mod rules;
 pub mod sdk;
 pub mod search;
 #[cfg(feature = "snapshots")]
@@ -28,11 +25,27 @@ pub mod snapshot;
 pub mod text;
 mod version;
 
+// Without `diagnosis` they lack the rules about running, and serve `BuildScript` alone.
+#[cfg(feature = "diagnosis")]
+pub mod container;
+#[cfg(not(feature = "diagnosis"))]
+mod container;
+#[cfg(feature = "diagnosis")]
+pub mod resolve;
+#[cfg(not(feature = "diagnosis"))]
+mod resolve;
+#[cfg(feature = "diagnosis")]
+pub mod rules;
+#[cfg(not(feature = "diagnosis"))]
+mod rules;
+
 pub use build_script::{BuildError, BuildScript, FoundLibrary, KnownScript, Linked, ScriptedNeed};
 pub use host::Host;
 pub use need::{Need, NeedError};
 pub use request::{CargoBuild, Request, Stages};
-pub use rules::{Finding, Fix, Report, Severity, check};
+#[cfg(feature = "diagnosis")]
+pub use rules::check;
+pub use rules::{Finding, Fix, Report, Severity};
 pub use version::{Level, Version};
 
 /// The target triple that this crate was built for.

@@ -24,6 +24,7 @@ mod program;
 mod survey;
 mod symptom;
 mod verdict;
+#[cfg(feature = "diagnosis")]
 pub mod why;
 
 pub use build::Build;
@@ -91,25 +92,35 @@ enum Judge {
 
 /// Every rule. One that can be the root cause of another's finding comes before it.
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    [
-        loading::CAUSES,
-        crates::RULES,
-        opencl::RULES,
+    const GROUPS: &[&[Rule]] = &[
+        for_diagnosis(loading::CAUSES),
+        for_diagnosis(crates::RULES),
+        for_diagnosis(opencl::RULES),
         nvidia::RULES,
-        devices::RULES,
-        amd::RULES,
-        intel::RULES,
-        portable::RULES,
+        for_diagnosis(devices::RULES),
+        for_diagnosis(amd::RULES),
+        for_diagnosis(intel::RULES),
+        for_diagnosis(portable::RULES),
         needs::RULES,
-        loading::RULES,
-        probe::RULES,
+        for_diagnosis(loading::RULES),
+        for_diagnosis(probe::RULES),
         building::RULES,
         #[cfg(feature = "link")]
         linking::RULES,
-        container::RULES,
-    ]
-    .into_iter()
-    .flatten()
+        for_diagnosis(container::RULES),
+    ];
+    GROUPS.iter().copied().flatten()
+}
+
+/// Rules that never decide a build script's choice. Without the feature `diagnosis`, no code is made for them.
+const fn for_diagnosis(rules: &'static [Rule]) -> &'static [Rule] {
+    let mut rest = rules;
+    while let [rule, later @ ..] = rest {
+        let judges_builds = matches!(rule.judge, Judge::Build(_) | Judge::Both(..) | Judge::Linker(_));
+        assert!(!judges_builds, "build scripts need this rule, so its group must be listed without `for_diagnosis`");
+        rest = later;
+    }
+    if cfg!(feature = "diagnosis") { rules } else { &[] }
 }
 
 /// Judges an environment as it is.
