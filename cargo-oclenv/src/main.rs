@@ -14,7 +14,7 @@ mod options;
 mod output;
 mod probe;
 mod project;
-mod signals;
+mod shrinking;
 
 use std::process::ExitCode;
 
@@ -35,20 +35,28 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    signals::explain_shrunken_files();
     // glibc would otherwise grow the heap of each thread with one system call a page.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: takes no pointers, and no other thread runs yet.
     unsafe {
         libc::mallopt(libc::M_TOP_PAD, 1 << 20);
     }
-    // Cargo passes the subcommand's own name first.
-    let args = std::env::args_os().enumerate().filter(|(at, arg)| *at != 1 || arg != "oclenv").map(|(_, arg)| arg);
-    let cli = Cli::parse_from(args);
-    cli.color.apply();
-    let status = cli.command.run().unwrap_or_else(|error| {
+    let status = shrinking::repeat_until_steady(run).unwrap_or_else(|error| {
         output::complain(format_args!("{error:#}"));
         Status::Failed
     });
     status.into()
+}
+
+fn run() -> anyhow::Result<Status> {
+    // Cargo passes the subcommand's own name first.
+    let args = std::env::args_os().enumerate().filter(|(at, arg)| *at != 1 || arg != "oclenv").map(|(_, arg)| arg);
+    match Cli::try_parse_from(args) {
+        Ok(cli) => {
+            cli.color.apply();
+            cli.command.run()
+        }
+        Err(error) if error.use_stderr() => error.exit(),
+        Err(help) => output::written(help.print()).map(|()| Status::Fine),
+    }
 }

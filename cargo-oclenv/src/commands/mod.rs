@@ -78,6 +78,10 @@ pub enum Status {
 
 impl Command {
     pub fn run(self) -> Result<Status> {
+        // These change nothing, so they can be started again.
+        if matches!(self, Command::Check(_) | Command::Scan(_) | Command::Tree(_) | Command::Why(_)) {
+            oclenv::host::read_on_if_files_shrink();
+        }
         match self {
             Command::Check(args) => check::run(*args),
             Command::Scan(args) => scan::run(args),

@@ -93,6 +93,6 @@ pub const ELF: Target = Target {
         _ = (elf.versions().defined().count(), elf.exports("clGetPlatformIDs"), format!("{elf:?}"));
         _ = elf.section(fatbin::SECTIONS[0]).map(fatbin::targets);
         IcdLoader::identify(&elf);
-        GlibcBuild::read(elf.constants(GlibcBuild::MARKS), elf.arch).lib_token();
+        GlibcBuild::read(&elf.constants(GlibcBuild::MARKS), elf.arch).lib_token();
     },
 };

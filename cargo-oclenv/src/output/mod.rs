@@ -24,10 +24,16 @@ pub use page::{BAD, Color, DOUBTFUL, FAINT, GOOD, HELPFUL, PLAIN, Page, STRONG};
 /// The version of every JSON report. Keys may be added without changing it.
 pub const SCHEMA: u32 = 1;
 
-/// Writes to stdout. A reader that has stopped reading, as `head` does, is no error.
+/// Writes to stdout.
 pub fn print(bytes: &[u8]) -> Result<()> {
+    crate::shrinking::ensure_steady()?;
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+    written(stdout.write_all(bytes).and_then(|()| stdout.flush()))
+}
+
+/// What a write to stdout came to. A reader that has stopped reading, as `head` does, is no error.
+pub fn written(result: io::Result<()>) -> Result<()> {
+    match result {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to stdout"),
     }

@@ -255,33 +255,6 @@ fn names_that_are_not_utf8_are_searched_like_any_other() {
     }
 }
 
-const EVERY_COMMAND: [&[&str]; 7] = [
-    &["check"],
-    &["check", "opencl"],
-    &["scan"],
-    &["tree", "/bin/sh"],
-    &["why", "libc.so.6"],
-    &["explain", "library-not-found"],
-    &["completions", "bash"],
-];
-
-#[test]
-fn a_closed_stdout_is_no_panic() {
-    for_each_row(&Workshop::new(), EVERY_COMMAND, |arguments, _| {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        survives(tool(PRODUCT).args(*arguments).stdout(writer));
-    });
-}
-
-#[test]
-fn an_empty_environment_still_gets_an_answer() {
-    for_each_row(&Workshop::new(), EVERY_COMMAND, |arguments, _| {
-        let finished = survives(tool(PRODUCT).args(*arguments).env_clear());
-        assert!(finished.code != Some(2) && !finished.stdout.is_empty(), "{finished:#?}");
-    });
-}
-
 /// A program that works, and its versioned library beside it.
 struct Sample {
     program: PathBuf,

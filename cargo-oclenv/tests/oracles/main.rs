@@ -10,6 +10,7 @@ mod cache;
 mod candidates;
 mod graphs;
 mod headers;
+mod limits;
 mod link_lines;
 mod linker;
 mod root;

@@ -4,6 +4,7 @@ use object::read::archive::ArchiveFile;
 use rustc_hash::FxHashSet;
 
 use super::arch::Arch;
+use super::bytes::name_budget;
 use super::elf::{Elf, ElfError};
 use crate::fact::{Fact, Value};
 
@@ -29,6 +30,8 @@ impl Archive {
             Err(_) => None,
         });
         let index = archive.symbols().ok()?.into_iter().flatten().map_while(Result::ok);
+        let mut fits = name_budget(bytes.len());
+        let index = index.take_while(|symbol| fits(symbol.name().len()));
         Some(Archive { arch, defines: index.map(|symbol| symbol.name().into()).collect() })
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A header is scanned once, and can then be preprocessed for each target at almost no cost.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,6 +12,8 @@ use crate::fact::{Fact, Value, enum_fact};
 
 /// The most headers that one run includes, and so the deepest nesting.
 const MAX_INCLUDES: usize = 200;
+/// How many bytes of directives and macros one run goes through. What comes after them is passed over.
+const MAX_WORK: usize = 64 << 20;
 
 /// The parts of one header that decide what it declares.
 #[derive(Debug, Default)]
@@ -82,8 +85,8 @@ impl Header {
         };
         let mut items: Vec<Item> = Vec::new();
         for item in &self.0 {
-            let last_unbranched = items.iter().rposition(|item| !matches!(item, Item::ElseIf(_)));
-            match (item, last_unbranched) {
+            let last_unbranched = || items.iter().rposition(|item| !matches!(item, Item::ElseIf(_)));
+            match (item, matches!(item, Item::EndIf).then(last_unbranched).flatten()) {
                 (Item::Define(name, _) | Item::Undefine(name), _) if !counts(name) => {}
                 (Item::EndIf, Some(at)) if matches!(items[at], Item::If(_) | Item::IfDefined(..)) => items.truncate(at),
                 _ => items.push(item.clone()),
@@ -106,6 +109,16 @@ impl Fact for Header {
 enum_fact!(Item { If(text), IfDefined(name, is), ElseIf(text), EndIf, Define(name, text), Undefine(name), Include(name), Function(name) });
 
 impl Item {
+    /// About how many bytes it takes to go through it.
+    fn size(&self) -> usize {
+        size_of::<Item>()
+            + match self {
+                Item::If(text) | Item::ElseIf(text) | Item::Include(text) => text.len(),
+                Item::IfDefined(name, _) | Item::Define(name, _) | Item::Undefine(name) => name.len(),
+                Item::EndIf | Item::Function(_) => 0,
+            }
+    }
+
     fn directive(text: &str) -> Option<Item> {
         let (keyword, rest) = split_word(text);
         let (name, value) = split_word(rest);
@@ -156,6 +169,7 @@ pub struct Preprocessor<'a> {
     find: &'a dyn Fn(&str) -> Option<&'a Header>,
     macros: FxHashMap<&'a str, &'a str>,
     includes: usize,
+    work: Cell<usize>,
     /// The functions declared, in order.
     pub functions: Vec<Arc<str>>,
 }
@@ -171,12 +185,25 @@ enum Branch {
 impl<'a> Preprocessor<'a> {
     /// Starts a unit. `find` gives the header for an included name, or `None` to pass over it.
     pub fn new(find: &'a dyn Fn(&str) -> Option<&'a Header>, defines: &[(&'a str, &'a str)]) -> Self {
-        Preprocessor { find, macros: defines.iter().copied().collect(), includes: 0, functions: Vec::new() }
+        Preprocessor {
+            find,
+            macros: defines.iter().copied().collect(),
+            includes: 0,
+            work: Cell::new(0),
+            functions: Vec::new(),
+        }
     }
 
     /// The value of a macro that is defined. One that is not a number counts as 0.
     pub fn value(&self, name: &str) -> Option<i64> {
-        self.macros.get(name).map(|text| evaluate(text, &|_| None).unwrap_or(0))
+        self.macros
+            .get(name)
+            .map(|text| self.affords(text.len()).then(|| evaluate(text, &|_| None)).flatten().unwrap_or(0))
+    }
+
+    fn affords(&self, bytes: usize) -> bool {
+        self.work.set(self.work.get().saturating_add(bytes));
+        self.work.get() <= MAX_WORK
     }
 
     /// Does what `#include <name>` does.
@@ -185,6 +212,9 @@ impl<'a> Preprocessor<'a> {
         self.includes += 1;
         let mut open: Vec<Branch> = Vec::new();
         for item in &header.0 {
+            if !self.affords(item.size()) {
+                return;
+            }
             let innermost = open.last().copied().unwrap_or(Branch::Taking);
             match item {
                 Item::If(condition) if innermost == Branch::Taking => open.push(self.branch(condition)),
@@ -236,5 +266,14 @@ mod tests {
             }
             assert_eq!(header.number("V"), Some(12090));
         }
+    }
+
+    #[test]
+    fn a_header_that_includes_itself_is_not_gone_through_without_end() {
+        let header = Header::scan(format!("{}#include <self.h>", "extern clA\n".repeat(20_000)).as_bytes());
+        let find = |_: &str| Some(&header);
+        let mut unit = Preprocessor::new(&find, &[]);
+        unit.include("self.h");
+        assert!((20_000..=MAX_WORK / size_of::<Item>()).contains(&unit.functions.len()));
     }
 }

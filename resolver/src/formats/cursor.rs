@@ -20,12 +20,6 @@ impl<'a> Cursor<'a> {
     pub fn u64(&mut self) -> Option<u64> {
         self.take(8)?.try_into().ok().map(u64::from_le_bytes)
     }
-
-    /// Skips the zeros that a linker puts between the parts of a section, and says whether anything follows.
-    pub fn skip_padding(&mut self) -> bool {
-        self.0 = &self.0[self.0.iter().take_while(|&&byte| byte == 0).count()..];
-        !self.0.is_empty()
-    }
 }
 
 /// Damages a few bytes, often with the extreme values that overflow a size.

@@ -3,10 +3,14 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use super::Sweep;
 use super::cursor::Cursor;
 
 /// The ELF sections that hold fatbins: of finished code, and of relocatable device code.
 pub const SECTIONS: [&str; 2] = [".nv_fatbin", "__nv_relfatbin"];
+
+/// The most different targets in one section. A library for every GPU has a few dozen.
+pub const MAX_TARGETS: usize = 1024;
 
 const MAGIC: u32 = 0xBA55_ED50;
 const KIND_PTX: u16 = 1;
@@ -55,35 +59,45 @@ pub enum Error {
     UnknownVersion(u16),
     /// The sizes in the fatbin at this offset do not fit its bytes.
     Truncated(usize),
+    /// There are more than [`MAX_TARGETS`].
+    TooManyTargets,
 }
 
 /// Lists the targets of all fatbins in a section, each once: cubins, then PTX. Link-time IR cannot run, and is left out.
 pub fn targets(section: &[u8]) -> Result<Vec<Target>, Error> {
+    sweep_targets(section, &Sweep::default())
+}
+
+pub(crate) fn sweep_targets(section: &[u8], sweep: &Sweep) -> Result<Vec<Target>, Error> {
     let mut targets = BTreeSet::new();
-    let mut rest = Cursor(section);
-    while rest.skip_padding() {
+    let mut rest = Cursor(sweep.skip_padding(section));
+    while !rest.0.is_empty() {
         let offset = section.len() - rest.0.len();
         let truncated = Error::Truncated(offset);
         let mut header = rest;
         if header.u32().ok_or(truncated)? != MAGIC {
             return Err(Error::BadMagic(offset));
         }
-        match header.u16().ok_or(truncated)? {
-            1 => read_fatbin(header, &mut rest, &mut targets).ok_or(truncated)?,
+        let mut entries = match header.u16().ok_or(truncated)? {
+            1 => take_entries(header, &mut rest).ok_or(truncated)?,
             version => return Err(Error::UnknownVersion(version)),
+        };
+        while !entries.0.is_empty() {
+            sweep.reach(entries.0);
+            read_entry(&mut entries, &mut targets).ok_or(truncated)?;
+            if targets.len() > MAX_TARGETS {
+                return Err(Error::TooManyTargets);
+            }
         }
+        rest.0 = sweep.skip_padding(rest.0);
     }
     Ok(targets.into_iter().collect())
 }
 
-/// Moves `rest` past one fatbin, whose `header` is read up to its sizes.
-fn read_fatbin(mut header: Cursor, rest: &mut Cursor, targets: &mut BTreeSet<Target>) -> Option<()> {
+/// Moves `rest` past one fatbin, whose `header` is read up to its sizes, and gives its entries.
+fn take_entries<'a>(mut header: Cursor, rest: &mut Cursor<'a>) -> Option<Cursor<'a>> {
     rest.take(header.u16().filter(|&size| size >= 16)?.into())?;
-    let mut entries = Cursor(rest.take(header.u64()?)?);
-    while !entries.0.is_empty() {
-        read_entry(&mut entries, targets)?;
-    }
-    Some(())
+    rest.take(header.u64()?).map(Cursor)
 }
 
 fn read_entry(entries: &mut Cursor, targets: &mut BTreeSet<Target>) -> Option<()> {
@@ -137,6 +151,7 @@ impl fmt::Display for Error {
             Self::BadMagic(offset) => write!(f, "no CUDA fatbin starts at offset {offset}"),
             Self::UnknownVersion(version) => write!(f, "a CUDA fatbin has the unknown version {version}"),
             Self::Truncated(offset) => write!(f, "the CUDA fatbin at offset {offset} is cut short or damaged"),
+            Self::TooManyTargets => write!(f, "its fatbins have more than the limit of {MAX_TARGETS} targets"),
         }
     }
 }

@@ -52,7 +52,7 @@ pub struct IcdLoader {
 impl IcdLoader {
     /// Identifies a `libOpenCL.so`.
     pub fn identify(elf: &Elf) -> IcdLoader {
-        let constants = elf.constants(&["OCL Icd free", "Khronos OpenCL", "OCL_ICD_", "OPENCL_", "/OpenCL/vendors"]);
+        let constants = &*elf.constants(&["OCL Icd free", "Khronos OpenCL", "OCL_ICD_", "OPENCL_", "/OpenCL/vendors"]);
         let has = |text: &str| memmem::find(constants, text.as_bytes()).is_some();
         let kind = if has("OCL Icd free software") {
             LoaderKind::OclIcd

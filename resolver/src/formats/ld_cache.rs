@@ -3,8 +3,8 @@
 use std::ffi::{OsStr, c_char};
 use std::path::PathBuf;
 
-use super::elf::Bytes;
-use super::until_nul;
+use super::bytes::name_budget;
+use super::{Bytes, MAX_PATH, until_nul_within};
 use crate::fact::{Fact, Value, enum_fact, struct_fact};
 use crate::text::os;
 
@@ -12,6 +12,7 @@ const OLD_MAGIC: &[u8] = b"ld.so-1.7.0";
 const NEW_MAGIC: &[u8] = b"glibc-ld.so.cache1.1";
 const OLD_ENTRY: usize = 12;
 const NEW_ENTRY: usize = 24;
+const MAX_FILE_NAME: usize = 255;
 const EXTENSION_MAGIC: u32 = 0xeaa4_2174;
 const HWCAPS_SECTION: u32 = 1;
 /// In the high half of an entry's hardware capabilities: the low half indexes a `glibc-hwcaps` subdirectory.
@@ -94,13 +95,16 @@ impl LdCache {
                 (index, high) if high & NAMES_HWCAPS != 0 => Hardware::Hwcaps(self.hwcaps_name(index)?),
                 _ => Hardware::Legacy,
             };
-            Some(CacheEntry { path: os(until_nul(string(word(entry, 8)?)?)?).into(), flags: word(entry, 0)?, hardware })
+            let path = until_nul_within(string(word(entry, 8)?)?, MAX_PATH)?;
+            Some(CacheEntry { path: os(path).into(), flags: word(entry, 0)?, hardware })
         };
+        let mut fits = name_budget(data.len());
         table
             .chunks_exact(self.entry_size)
             .skip(first)
             .take_while(|entry| order(entry).is_eq())
             .filter_map(entry)
+            .take_while(|entry| fits(entry.path.as_os_str().len()))
             .chain(
                 self.recorded
                     .iter()
@@ -123,7 +127,7 @@ impl LdCache {
         let section = sections.find(|section| word(section, 0) == Some(HWCAPS_SECTION))?;
         let name = word(data, word(section, 8)? as usize + index as usize * 4)?;
         // Unlike other strings, glibc counts these from the start of the file, in the combined format too.
-        Some(String::from_utf8_lossy(until_nul(data.get(name as usize..)?)?).into_owned())
+        Some(String::from_utf8_lossy(until_nul_within(data.get(name as usize..)?, MAX_FILE_NAME)?).into_owned())
     }
 }
 

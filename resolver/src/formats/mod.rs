@@ -3,6 +3,7 @@
 pub mod acl;
 pub mod arch;
 pub mod archive;
+mod bytes;
 mod c_condition;
 pub mod c_header;
 pub mod compiler_line;
@@ -21,6 +22,12 @@ pub mod linker_script;
 pub mod offload_bundle;
 mod response_file;
 
+pub(crate) use bytes::Sweep;
+pub use bytes::{Bytes, Contents};
+
+/// The longest path that Linux opens.
+const MAX_PATH: usize = 4096;
+
 /// Whether a function is named as OpenCL's are, like `clFinish`.
 pub(crate) fn is_opencl_function(name: &[u8]) -> bool {
     matches!(name, [b'c', b'l', b'A'..=b'Z', ..])
@@ -29,6 +36,11 @@ pub(crate) fn is_opencl_function(name: &[u8]) -> bool {
 /// The bytes before the first NUL, if there is one.
 fn until_nul(bytes: &[u8]) -> Option<&[u8]> {
     memchr::memchr(0, bytes).map(|end| &bytes[..end])
+}
+
+/// The same, if there are at most `limit` of them. No more are looked at.
+fn until_nul_within(bytes: &[u8], limit: usize) -> Option<&[u8]> {
+    until_nul(bytes.get(..=limit).unwrap_or(bytes))
 }
 
 /// The absolute path in a binary's constants whose last byte is just before `end`.

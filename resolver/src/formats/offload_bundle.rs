@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use super::Sweep;
 use super::cursor::Cursor;
 
 /// The ELF section that holds the bundles.
@@ -10,6 +11,14 @@ pub const SECTION: &str = ".hip_fatbin";
 
 /// The most bytes in a bundle's table of entries: room for some 900 targets. A compressed bundle is unpacked this far.
 pub const TABLE_LIMIT: usize = 64 * 1024;
+/// The most compressed bundles in one section. There is one for each source file.
+pub const MAX_COMPRESSED: usize = 16_384;
+/// The most different targets in one section.
+pub const MAX_TARGETS: usize = 1024;
+/// How much of a compressed bundle is read for its table: more than the two blocks that zstd may need.
+const MAX_PACKED_TABLE: usize = 8 * TABLE_LIMIT;
+/// The longest ID of an entry.
+const MAX_ID: usize = 256;
 
 const MAGIC: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
 const COMPRESSED_MAGIC: &[u8] = b"CCOB";
@@ -34,6 +43,10 @@ pub enum Error {
     Truncated,
     /// A table of entries is longer than [`TABLE_LIMIT`].
     TableTooLarge,
+    /// There are more than [`MAX_COMPRESSED`].
+    TooManyCompressed,
+    /// There are more than [`MAX_TARGETS`].
+    TooManyTargets,
     /// An entry's ID is not of the form `kind-triple-processor:feature+`.
     BadEntryId,
     /// A compressed bundle has this version of the format, and 1 to 3 are known.
@@ -48,15 +61,25 @@ pub enum Error {
 
 /// Lists the AMD targets of all bundles in a section, sorted and each once.
 pub fn targets(section: &[u8]) -> Result<Vec<Target>, Error> {
-    let mut targets = BTreeSet::new();
-    let mut rest = Cursor(section);
-    while rest.skip_padding() {
-        let size = if rest.0.starts_with(COMPRESSED_MAGIC) {
-            read_compressed(rest.0, &mut targets)?
-        } else {
-            read_table(rest.0, &mut targets)?
+    sweep_targets(section, &Sweep::default())
+}
+
+pub(crate) fn sweep_targets(section: &[u8], sweep: &Sweep) -> Result<Vec<Target>, Error> {
+    let (mut targets, mut compressed) = (BTreeSet::new(), Vec::new());
+    let mut rest = Cursor(sweep.skip_padding(section));
+    while !rest.0.is_empty() {
+        let size = match rest.0.starts_with(COMPRESSED_MAGIC) {
+            true if compressed.len() == MAX_COMPRESSED => return Err(Error::TooManyCompressed),
+            true => read_compressed(rest.0, sweep, &mut compressed)?,
+            false => read_table(rest.0, &mut targets)?,
         };
         rest.take(size).ok_or(Error::Truncated)?;
+        rest.0 = sweep.skip_padding(rest.0);
+    }
+    // A few bytes can unpack to a whole table, so they are counted first.
+    for (method, packed) in compressed {
+        sweep.reach(packed);
+        read_table(&unpack_table(method, packed)?, &mut targets)?;
     }
     Ok(targets.into_iter().collect())
 }
@@ -72,6 +95,9 @@ fn read_table(bytes: &[u8], targets: &mut BTreeSet<Target>) -> Result<u64, Error
         end = end.max(code_end);
         targets.extend(parse_id(id)?);
     }
+    if targets.len() > MAX_TARGETS {
+        return Err(Error::TooManyTargets);
+    }
     Ok(end.max((window.len() - table.0.len()) as u64))
 }
 
@@ -83,7 +109,7 @@ fn read_entry<'a>(table: &mut Cursor<'a>) -> Option<(u64, &'a [u8])> {
 
 /// Reads an ID such as `hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-`. The host's and other vendors' give `None`.
 fn parse_id(id: &[u8]) -> Result<Option<Target>, Error> {
-    let id = str::from_utf8(id).ok().filter(|id| id.bytes().all(|byte| byte.is_ascii_graphic()));
+    let id = str::from_utf8(id).ok().filter(|id| id.len() <= MAX_ID && id.bytes().all(|byte| byte.is_ascii_graphic()));
     let Some((_, target)) = id.ok_or(Error::BadEntryId)?.split_once("-amd-amdhsa-") else { return Ok(None) };
     // The fourth field of the triple is empty or `unknown`. Old compilers leave it out.
     let target = target.strip_prefix("unknown").unwrap_or(target).trim_start_matches('-');
@@ -97,25 +123,28 @@ fn parse_id(id: &[u8]) -> Result<Option<Target>, Error> {
     Ok(Some(Target { processor: processor.to_owned(), features: features.collect::<Result<_, _>>()? }))
 }
 
-/// Like [`read_table`], for a compressed bundle.
-fn read_compressed(bytes: &[u8], targets: &mut BTreeSet<Target>) -> Result<u64, Error> {
+/// Adds the method and data of the compressed bundle that `bytes` starts with to `found`, and returns its size.
+fn read_compressed<'a>(bytes: &'a [u8], sweep: &Sweep, found: &mut Vec<(u16, &'a [u8])>) -> Result<u64, Error> {
     let mut header = Cursor(&bytes[COMPRESSED_MAGIC.len()..]);
     let (version, method) = header.u16().zip(header.u16()).ok_or(Error::Truncated)?;
     let (header_size, size) = match version {
-        1 => (20, Some(distance_to_next_bundle(bytes) as u64)),
+        1 => (20, Some(distance_to_next_bundle(bytes, sweep) as u64)),
         2 => (24, header.u32().map(u64::from)),
         3 => (32, header.u64()),
         _ => return Err(Error::UnknownVersion(version)),
     };
     let bundle = size.and_then(|size| Cursor(bytes).take(size)).ok_or(Error::Truncated)?;
-    read_table(&unpack_table(method, bundle.get(header_size..).ok_or(Error::Truncated)?)?, targets)?;
+    let packed = bundle.get(header_size..).ok_or(Error::Truncated)?;
+    found.push((method, packed.get(..MAX_PACKED_TABLE).unwrap_or(packed)));
     Ok(bundle.len() as u64)
 }
 
 /// Version 1 does not record its size.
-fn distance_to_next_bundle(bytes: &[u8]) -> usize {
-    let starts_bundle =
-        |&offset: &usize| [MAGIC, COMPRESSED_MAGIC].iter().any(|magic| bytes[offset..].starts_with(magic));
+fn distance_to_next_bundle(bytes: &[u8], sweep: &Sweep) -> usize {
+    let starts_bundle = |&offset: &usize| {
+        sweep.reach(&bytes[offset..]);
+        [MAGIC, COMPRESSED_MAGIC].iter().any(|magic| bytes[offset..].starts_with(magic))
+    };
     (ALIGNMENT..bytes.len()).step_by(ALIGNMENT).find(starts_bundle).unwrap_or(bytes.len())
 }
 
@@ -168,6 +197,8 @@ impl fmt::Display for Error {
             Self::BadMagic => f.write_str("does not start with Clang's signature"),
             Self::Truncated => f.write_str("is cut short or damaged"),
             Self::TableTooLarge => write!(f, "has a table of entries past the limit of {TABLE_LIMIT} bytes"),
+            Self::TooManyCompressed => write!(f, "is past the limit of {MAX_COMPRESSED} compressed bundles"),
+            Self::TooManyTargets => write!(f, "is past the limit of {MAX_TARGETS} targets"),
             Self::BadEntryId => f.write_str("has a malformed entry ID"),
             Self::UnknownVersion(version) => write!(f, "has the unknown version {version}"),
             Self::UnknownMethod(method) => write!(f, "is compressed by the unknown method {method}"),

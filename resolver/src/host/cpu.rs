@@ -27,7 +27,11 @@ impl Host {
                 Cpu { hwcaps: Vec::new(), platform, legacy: vec!["tls", platform] }
             }
         };
-        self.system.cpu.get_or_init(|| self.disk.tape.answer(MACHINE, "cpu", ask).unwrap_or_default())
+        // Every combination of the legacy names is searched, and a snapshot may claim any number.
+        let is_plausible = |cpu: &Cpu| cpu.legacy.len() <= 8;
+        self.system
+            .cpu
+            .get_or_init(|| self.disk.tape.answer(MACHINE, "cpu", ask).filter(is_plausible).unwrap_or_default())
     }
 }
 

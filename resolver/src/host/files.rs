@@ -7,15 +7,16 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::mapping::Mapping;
 use super::tape::STATS;
 use super::{FileError, FileId, FileKind, Host, Stat, digest};
 use crate::fact::Fact;
 use crate::formats::archive::Archive;
 use crate::formats::c_header::Header;
-use crate::formats::elf::{Bytes, Elf};
+use crate::formats::elf::Elf;
 use crate::formats::fatbin::{self, Target};
 use crate::formats::ld_cache::LdCache;
-use crate::formats::offload_bundle;
+use crate::formats::{Bytes, offload_bundle};
 use crate::memo::Memo;
 
 /// The largest header, script or configuration file that is read.
@@ -161,7 +162,7 @@ impl Host {
     pub fn cuda_targets(&self, path: &Path, elf: &Elf) -> Result<Arc<[Target]>, fatbin::Error> {
         self.files.cuda_targets.get_or(path.as_os_str(), || {
             let section = fatbin::SECTIONS.iter().find_map(|name| elf.section(name));
-            let parse = || fatbin::targets(section.unwrap_or_default()).map(Arc::from);
+            let parse = || fatbin::sweep_targets(section.unwrap_or_default(), &elf.sweep()).map(Arc::from);
             self.disk.tape.answer("cuda_targets", self.absolute(path), parse).unwrap_or(Ok(Arc::default()))
         })
     }
@@ -191,7 +192,10 @@ impl Host {
 
     /// The AMD GPUs that a binary has HIP code for, or `None` if it has no such section.
     pub fn offload_targets(&self, path: &Path) -> Option<Result<Vec<offload_bundle::Target>, offload_bundle::Error>> {
-        let read = || self.elf_once(path).ok()?.section(offload_bundle::SECTION).map(offload_bundle::targets);
+        let read = || {
+            let elf = self.elf_once(path).ok()?;
+            Some(offload_bundle::sweep_targets(elf.section(offload_bundle::SECTION)?, &elf.sweep()))
+        };
         let id = self.file_id(path)?;
         self.files.bundles.get_or(&id, || self.disk.tape.answer("hip_targets", digest::key_of(id), read)?)
     }
@@ -209,8 +213,7 @@ impl Host {
         if length == 0 {
             return Ok(Box::new([]));
         }
-        // SAFETY: the mapping is only read, with bounds checks. Like `ld.so`, we get SIGBUS if the file shrinks.
-        Ok(Box::new(unsafe { memmap2::MmapOptions::new().len(length).map(&file) }?))
+        Ok(Box::new(Mapping::new(&file, length, path)?))
     }
 
     /// Only regular files are opened: opening a device can have effects.

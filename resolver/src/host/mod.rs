@@ -14,6 +14,7 @@ mod flags;
 mod gaps;
 mod glob;
 mod imagined;
+mod mapping;
 mod permissions;
 mod reads;
 mod store;
@@ -33,6 +34,7 @@ pub use disk::{FileId, FileKind, Stat};
 pub use distribution::Distribution;
 pub use error::FileError;
 pub use imagined::Node;
+pub use mapping::{SHRANK, read_on_if_files_shrink, take_shrunken_file};
 pub use permissions::Permissions;
 pub use reads::Reads;
 pub use store::HOME_VARIABLE;
@@ -57,7 +59,8 @@ pub struct Host {
 impl Host {
     /// This machine, with this process's variables and working directory.
     pub fn live() -> Host {
-        let working_dir = std::env::current_dir().unwrap_or_else(|_| "/".into());
+        // A directory that has been deleted has no other name, and relative paths must not start from the root.
+        let working_dir = std::env::current_dir().unwrap_or_else(|_| "/proc/self/cwd".into());
         Host::on(disk::Disk::new(None), std::env::vars_os().collect(), &working_dir)
     }
 

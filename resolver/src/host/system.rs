@@ -10,6 +10,8 @@ use crate::formats::ld_conf::{self, Line};
 
 /// The most files that `ld.so.conf` may bring in, so that includes cannot loop.
 const MAX_CONF_FILES: usize = 1000;
+/// How many of their directories and includes are followed.
+const MAX_CONF_LINES: usize = 10_000;
 
 /// Where packages and administrators put files.
 const SYSTEM_TREES: [&str; 9] = ["/etc", "/usr", "/opt", "/lib", "/lib32", "/lib64", "/run", "/var/lib", "/nix"];
@@ -58,23 +60,25 @@ impl Host {
     pub fn ld_conf_dirs(&self) -> &[PathBuf] {
         self.system.conf_dirs.get_or_init(|| {
             let mut dirs = Vec::new();
-            self.read_ld_conf(Path::new("/etc/ld.so.conf"), &mut Vec::new(), &mut dirs);
+            self.read_ld_conf(Path::new("/etc/ld.so.conf"), &mut Vec::new(), &mut 0, &mut dirs);
             dirs
         })
     }
 
-    fn read_ld_conf(&self, file: &Path, visited: &mut Vec<PathBuf>, dirs: &mut Vec<PathBuf>) {
+    fn read_ld_conf(&self, file: &Path, visited: &mut Vec<PathBuf>, lines: &mut usize, dirs: &mut Vec<PathBuf>) {
         if visited.len() == MAX_CONF_FILES || visited.iter().any(|earlier| self.same_file(earlier, file)) {
             return;
         }
         visited.push(file.to_owned());
         for line in ld_conf::parse(&self.read(file).unwrap_or_default()) {
+            *lines += 1;
             match line {
+                _ if *lines > MAX_CONF_LINES => return,
                 Line::Directory(dir) => dirs.push(dir),
                 Line::Include(pattern) => {
                     let mut files = self.glob(file.parent().unwrap_or(file), &pattern);
                     files.sort();
-                    files.iter().for_each(|included| self.read_ld_conf(included, visited, dirs));
+                    files.iter().for_each(|included| self.read_ld_conf(included, visited, lines, dirs));
                 }
             }
         }

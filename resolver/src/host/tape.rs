@@ -192,5 +192,5 @@ enum_fact!(FileError { Missing, Denied, Loop, NotRegular(kind), TooLarge(limit),
 enum_fact!(ToolError { NotLive, NotFound(name), Failed(command, cause) });
 enum_fact!(Code { Cubin, Ptx { isa } });
 enum_fact!(Suffix { Architecture, Family });
-enum_fact!(FatbinError { BadMagic(at), UnknownVersion(version), Truncated(at) });
-enum_fact!(BundleError { BadMagic, Truncated, TableTooLarge, BadEntryId, UnknownVersion(version), UnknownMethod(method), Corrupt, CompressionDisabled });
+enum_fact!(FatbinError { BadMagic(at), UnknownVersion(version), Truncated(at), TooManyTargets });
+enum_fact!(BundleError { BadMagic, Truncated, TableTooLarge, TooManyCompressed, TooManyTargets, BadEntryId, UnknownVersion(version), UnknownMethod(method), Corrupt, CompressionDisabled });

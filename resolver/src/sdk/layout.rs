@@ -105,7 +105,7 @@ impl VersionMark {
             }
             VersionMark::Constant(pattern, key) => {
                 let elf = host.elf(first(pattern)?).ok()?;
-                let constants = elf.constants(&[key]);
+                let constants = &*elf.constants(&[key]);
                 let mut rests = memchr::memmem::find_iter(constants, key).map(|at| &constants[at + key.len()..]);
                 let rest = rests.find(|rest| rest.first().is_some_and(u8::is_ascii_digit))?;
                 Version::find(&String::from_utf8_lossy(&rest[..rest.len().min(32)]))

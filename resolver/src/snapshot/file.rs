@@ -1,5 +1,6 @@
 //! A snapshot as JSON. In its texts `~` is the home directory, and `%` begins a byte in hexadecimal.
 
+use std::cell::Cell;
 use std::fmt::{self, Write};
 
 use serde_json::{Value as Json, json};
@@ -61,6 +62,9 @@ impl Snapshot {
             .filter(|tables| !tables.is_empty())
             .ok_or_else(|| invalid("it has no answers"))?;
         let table = |(kind, table): (&String, &Json)| match spelling.read(table) {
+            _ if spelling.is_overgrown() => {
+                Err(invalid(&format!("its paths are longer in all than the limit of {} MiB", MAX_SIZE >> 20)))
+            }
             Some(Value::Map(table)) => Ok((kind.clone(), table)),
             _ => Err(invalid(&format!("its `{kind}` are damaged"))),
         };
@@ -71,11 +75,13 @@ impl Snapshot {
 struct Spelling<'a> {
     home: &'a [u8],
     escaped_home: Option<String>,
+    /// How many bytes the `~` that were read stand for. Past [`MAX_SIZE`], they stand for none.
+    expanded: Cell<u64>,
 }
 
 impl Spelling<'_> {
     fn new(home: Option<&[u8]>) -> Spelling<'_> {
-        Spelling { home: home.unwrap_or(b"~"), escaped_home: home.map(escape) }
+        Spelling { home: home.unwrap_or(b"~"), escaped_home: home.map(escape), expanded: Cell::new(0) }
     }
 
     fn write_table(&self, table: &Table) -> Json {
@@ -112,6 +118,10 @@ impl Spelling<'_> {
         })
     }
 
+    fn is_overgrown(&self) -> bool {
+        self.expanded.get() > MAX_SIZE
+    }
+
     fn read_text(&self, text: &str) -> Vec<u8> {
         let (mut bytes, mut rest) = (Vec::with_capacity(text.len()), text.as_bytes());
         while let Some(at) = memchr::memchr2(b'%', b'~', rest) {
@@ -121,7 +131,10 @@ impl Spelling<'_> {
             let (meaning, length) = match (rest[at], &escaped) {
                 (b'%', Some(byte)) => (std::slice::from_ref(byte), 3),
                 (b'%', None) => (&b"%"[..], 1),
-                _ => (self.home, 1),
+                _ => {
+                    self.expanded.set(self.expanded.get() + self.home.len() as u64);
+                    (if self.is_overgrown() { &[][..] } else { self.home }, 1)
+                }
             };
             bytes.extend(meaning);
             rest = &rest[at + length..];

@@ -1,5 +1,6 @@
 //! What the comparisons share: building files, running tools, and reading their answers.
 
+pub mod crafted;
 pub mod elf;
 pub mod flaws;
 pub mod loaders;

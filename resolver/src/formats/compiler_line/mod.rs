@@ -21,6 +21,8 @@ const LINKER_OUTPUTS: &str = "o output Map dependency-file out-implib reproduce 
 const MAX_RESPONSE_FILES: usize = 2000;
 /// How many arguments they may hold: more than a system lets a program have.
 const MAX_WORDS: usize = 1 << 20;
+/// How many bytes they may have.
+const MAX_BYTES: usize = 64 << 20;
 
 /// Gives the contents of a response file, `None` if there is no such file, or why it cannot be read.
 type Reader<'a> = &'a dyn Fn(&Path) -> Result<Option<Arc<[u8]>>, String>;
@@ -43,7 +45,7 @@ impl CompilerLine {
         let is_launcher = |word: &&OsString| Path::new(word).file_name().is_some_and(|name| is_among(LAUNCHERS, name));
         let (launchers, rest) = words.split_at(words.iter().take_while(is_launcher).count());
         let (compiler, args) = rest.split_first().ok_or("the command names no compiler")?;
-        let mut expansion = Expansion { read, files: 0, words: 0 };
+        let mut expansion = Expansion { read, files: 0, words: 0, bytes: 0 };
         let typed = args.iter().map(|word| Ok((word.clone(), expansion.expand(word)?)));
         let typed: Arc<[_]> = typed.collect::<Result<_, String>>()?;
         let args = classify(typed.iter().flat_map(|(_, words)| words.clone()));
@@ -54,7 +56,7 @@ impl CompilerLine {
     pub fn words(&self) -> Vec<OsString> {
         let mut words: Vec<_> = self.arg_words().collect();
         for (typed, held) in self.typed.iter().filter(|(typed, held)| held[..] != [typed.clone()]) {
-            if let Some(at) = (0..=words.len()).find(|&at| words[at..].starts_with(held)) {
+            if let Some(at) = position_of(held, &words) {
                 words.splice(at..at + held.len(), [typed.clone()]);
             }
         }
@@ -159,6 +161,16 @@ impl CompilerLine {
     }
 }
 
+/// Where `part` first stands in `words`, in linear time. No argument holds a NUL.
+fn position_of(part: &[OsString], words: &[OsString]) -> Option<usize> {
+    let joined = |words: &[OsString]| {
+        let pieces = words.iter().flat_map(|word| [word.as_encoded_bytes(), b"\0"]);
+        [&b"\0"[..]].into_iter().chain(pieces).collect::<Vec<_>>().concat()
+    };
+    let all = joined(words);
+    memchr::memmem::find(&all, &joined(part)).map(|at| memchr::memchr_iter(0, &all[..at]).count())
+}
+
 /// The arguments that make a compiler hand these words to its linker.
 pub fn for_linker(words: &[OsString]) -> Vec<OsString> {
     match words {
@@ -199,6 +211,7 @@ struct Expansion<'a> {
     read: Reader<'a>,
     files: usize,
     words: usize,
+    bytes: usize,
 }
 
 impl Expansion<'_> {
@@ -228,9 +241,10 @@ impl Expansion<'_> {
                 continue;
             };
             let held = response_file::words(&text);
-            (self.files, self.words) = (self.files + 1, self.words + held.len());
-            if self.files > MAX_RESPONSE_FILES || self.words > MAX_WORDS {
-                let limits = format!("{MAX_RESPONSE_FILES} response files or {MAX_WORDS} arguments");
+            (self.files, self.words, self.bytes) = (self.files + 1, self.words + held.len(), self.bytes + text.len());
+            if self.files > MAX_RESPONSE_FILES || self.words > MAX_WORDS || self.bytes > MAX_BYTES {
+                let limits =
+                    format!("{MAX_RESPONSE_FILES} response files, {MAX_WORDS} arguments or {} MiB", MAX_BYTES >> 20);
                 return Err(format!("{} leads to more than {limits}; does it name itself?", word.display()));
             }
             pending.extend(held.into_iter().rev());

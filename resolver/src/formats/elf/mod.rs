@@ -1,5 +1,6 @@
 //! ELF files as a dynamic loader sees them: through program headers, since sections may be stripped.
 
+mod constants;
 mod link_stub;
 mod parse;
 mod recorded;
@@ -21,9 +22,7 @@ pub use symbols::{Binding, Import, SymbolName, Symbols};
 pub use versions::{VersionNeed, Versions};
 
 use super::arch::Arch;
-
-/// A file's bytes: usually a mapping, of which only the pages that are needed get read.
-pub type Bytes = Box<dyn AsRef<[u8]> + Send + Sync>;
+use super::{Bytes, Sweep};
 
 /// One ELF file.
 pub struct Elf {
@@ -148,15 +147,9 @@ impl Elf {
         Some(section)
     }
 
-    /// Where in the file its string constants are.
-    pub fn constants_range(&self) -> Range<usize> {
-        self.section_range(".rodata").unwrap_or(0..self.data().len())
-    }
-
-    /// The bytes that hold its string constants. A snapshot keeps only the strings with one of `marks` in them.
-    pub fn constants(&self, marks: &[&str]) -> &[u8] {
-        self.sought.lock().unwrap().extend(marks.iter().map(ToString::to_string));
-        &self.data()[self.constants_range()]
+    /// Begins a pass over one of its sections.
+    pub(crate) fn sweep(&self) -> Sweep<'_> {
+        Sweep::over(&*self.bytes)
     }
 
     fn section_range(&self, name: &str) -> Option<Range<usize>> {
@@ -179,8 +172,8 @@ impl Elf {
         start.and_then(|start| self.data().get(start..)).unwrap_or_default()
     }
 
-    fn string(&self, offset: u32) -> Option<&[u8]> {
-        super::until_nul(self.table(self.tables.strings).get(offset as usize..)?)
+    fn string(&self, offset: u32, limit: usize) -> Option<&[u8]> {
+        super::until_nul_within(self.table(self.tables.strings).get(offset as usize..)?, limit)
     }
 }
 

@@ -7,13 +7,17 @@ use object::{Endianness, ReadRef, elf};
 
 use super::{Dynamic, ElfError, ElfKind};
 use crate::formats::arch::Arch;
-use crate::formats::until_nul;
+use crate::formats::{MAX_PATH, until_nul_within};
 use crate::text::os;
 
 /// Real files have at most a few hundred.
 const MAX_NEEDED: usize = 4096;
-/// The longest name or run path, in bytes.
-const MAX_STRING: usize = 1 << 20;
+/// The longest run path, in bytes.
+const MAX_RUN_PATH: usize = 1 << 20;
+/// Each library is looked for in each directory, so their product is what costs. An entry counts once for each
+/// [`ENTRY_LENGTH`] bytes.
+const MAX_PLACES: usize = 1 << 20;
+const ENTRY_LENGTH: usize = 256;
 
 pub(super) struct Parsed {
     pub arch: Arch,
@@ -76,27 +80,36 @@ fn body<H: FileHeader>(header: &H, endian: H::Endian, arch: Arch, data: &[u8]) -
     let table = |tag| value(tag).map(|address| offset_of(address).ok_or("a table lies outside it")).transpose();
 
     let strings = table(elf::DT_STRTAB)?;
-    let string = |offset: u64| {
-        let rest = strings.and_then(|start| data[start..].get(usize::try_from(offset).ok()?..));
-        rest.and_then(|rest| until_nul(&rest[..rest.len().min(MAX_STRING)])).map(os).ok_or("a name lies outside it")
+    let string = |offset: u64, limit, too_long| {
+        let rest = strings.and_then(|start| data[start..].get(usize::try_from(offset).ok()?..)).unwrap_or_default();
+        let cause = if rest.len() > limit { too_long } else { "a name lies outside it" };
+        until_nul_within(rest, limit).map(os).ok_or(cause)
     };
+    let name = |offset| string(offset, MAX_PATH, "a library's name is longer than the limit of 4096 bytes");
+    let run_path = |offset| string(offset, MAX_RUN_PATH, "its run path is longer than the limit of 1 MiB");
     if values(elf::DT_NEEDED).count() > MAX_NEEDED {
-        return Err("it needs more than 4096 libraries");
+        return Err("it needs more than the limit of 4096 libraries");
     }
     let has_flag = |tag, flag: u64| value(tag).is_some_and(|flags| flags & flag != 0);
-    let runpath = value(elf::DT_RUNPATH).map(string).transpose()?;
-    let interpreter = of_type(elf::PT_INTERP).next().and_then(|segment| until_nul(segment.data(endian, data).ok()?));
+    let runpath = value(elf::DT_RUNPATH).map(run_path).transpose()?;
+    let interpreter =
+        of_type(elf::PT_INTERP).next().and_then(|segment| until_nul_within(segment.data(endian, data).ok()?, MAX_PATH));
     let dynamic = Dynamic {
         interpreter: interpreter.map(|path| os(path).into()),
-        soname: value(elf::DT_SONAME).map(string).transpose()?,
-        needed: values(elf::DT_NEEDED).map(string).collect::<Result<_, _>>()?,
-        rpath: value(elf::DT_RPATH).filter(|_| runpath.is_none()).map(string).transpose()?,
+        soname: value(elf::DT_SONAME).map(name).transpose()?,
+        needed: values(elf::DT_NEEDED).map(name).collect::<Result<_, _>>()?,
+        rpath: value(elf::DT_RPATH).filter(|_| runpath.is_none()).map(run_path).transpose()?,
         runpath,
         no_default_libs: has_flag(elf::DT_FLAGS_1, elf::DF_1_NODEFLIB.0),
         bind_now: value(elf::DT_BIND_NOW).is_some()
             || has_flag(elf::DT_FLAGS, elf::DF_BIND_NOW.0)
             || has_flag(elf::DT_FLAGS_1, elf::DF_1_NOW.0),
     };
+    let lists = dynamic.rpath.iter().chain(&dynamic.runpath).map(|list| list.as_encoded_bytes());
+    let entries_of = |list: &[u8]| memchr::memchr_iter(b':', list).count() + 1 + list.len() / ENTRY_LENGTH;
+    if lists.map(entries_of).sum::<usize>().saturating_mul(dynamic.needed.len()) > MAX_PLACES {
+        return Err("its libraries times its run path's directories are more than the limit of 1048576");
+    }
 
     let relocations = |tag, size_tag, has_addend: bool, relative: Option<u64>| {
         let entry_size = size_of::<H::Word>() * if has_addend { 3 } else { 2 };
@@ -149,7 +162,11 @@ fn header_flaw<H: FileHeader>(header: &H, endian: H::Endian) -> Option<&'static 
 pub(super) fn section<H: FileHeader>(data: &[u8], name: &str) -> Option<Range<usize>> {
     let header = H::parse(data).ok()?;
     let endian = header.endian().ok()?;
-    let (_, section) = header.sections(endian, data).ok()?.section_by_name(endian, name.as_bytes())?;
+    let sections = header.section_headers(endian, data).ok()?;
+    let names = sections.get(header.shstrndx(endian, data).ok()? as usize)?.data(endian, data).ok()?;
+    let name_of =
+        |section: &H::SectionHeader| until_nul_within(names.get(section.sh_name(endian) as usize..)?, name.len());
+    let section = sections.iter().find(|section| name_of(section) == Some(name.as_bytes()))?;
     let (start, size) = section.file_range(endian)?;
     let range = usize::try_from(start).ok()?..usize::try_from(start.checked_add(size)?).ok()?;
     (range.end <= data.len()).then_some(range)

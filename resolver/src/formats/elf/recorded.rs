@@ -46,21 +46,6 @@ impl Elf {
             ("strings", Value::Text(self.strings_with(&marks))),
         ])
     }
-
-    /// Its strings that hold one of `marks`. Neighbours stay neighbours, and an empty string stands for any others.
-    fn strings_with(&self, marks: &[String]) -> Vec<u8> {
-        let finders: Vec<_> = marks.iter().map(memchr::memmem::Finder::new).collect();
-        let constants = if marks.is_empty() { &[] } else { &self.data()[self.constants_range()] };
-        let mut kept = Vec::new();
-        for text in constants.split(u8::is_ascii_control) {
-            if finders.iter().any(|finder| finder.find(text).is_some()) {
-                kept.extend(text.iter().chain(&[0]));
-            } else if !kept.ends_with(&[0, 0]) {
-                kept.push(0);
-            }
-        }
-        kept
-    }
 }
 
 /// How the names of the only sections that are kept begin.

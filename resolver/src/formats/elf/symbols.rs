@@ -6,11 +6,14 @@ use object::{Endian, Endianness, ReadRef};
 use rustc_hash::FxHashMap;
 
 use super::{Elf, VersionNeed};
+use crate::formats::bytes::name_budget;
 
 /// The bit of a version index that marks `name@node`, as against the default `name@@node`.
 const HIDDEN: u16 = 0x8000;
 /// Where a hash chain is cut off, so that a damaged one cannot loop. Real ones hold a handful of symbols.
 const MAX_CHAIN: usize = 4096;
+/// The longest name of a symbol. Those of C++ templates reach tens of kilobytes.
+const MAX_NAME: usize = 1 << 20;
 
 /// A name to look up, hashed once.
 pub struct SymbolName<'a> {
@@ -120,11 +123,12 @@ impl<'a> Symbols<'a> {
             version: self.elf.versions().need_at(*version),
             index,
         });
-        let read = listed.chain(relocated).filter_map(|(index, is_copy)| {
+        let mut name_of = self.names();
+        let read = listed.chain(relocated).filter_map(move |(index, is_copy)| {
             let entry =
                 self.entry(index).filter(|entry| entry.bind == elf::STB_GLOBAL && (is_copy || !entry.is_defined))?;
             let version = self.elf.versions().need_at(self.version_index(index) & !HIDDEN);
-            Some(Import { name: SymbolName::new(self.elf.string(entry.name)?), version, index })
+            Some(Import { name: SymbolName::new(name_of(&entry)?), version, index })
         });
         read.chain(recorded)
     }
@@ -226,12 +230,23 @@ impl<'a> Symbols<'a> {
             }
             None => self.word(self.elf.table(self.elf.tables.sysv_hash), 1).unwrap_or(0),
         };
-        let read = (1..count).map_while(|index| Some((index, self.entry(index)?))).filter_map(|(index, entry)| {
-            let name = self.elf.string(entry.name).filter(|_| entry.is_defined && entry.bind != elf::STB_LOCAL)?;
+        let mut name_of = self.names();
+        let read = (1..count).map_while(|index| Some((index, self.entry(index)?))).filter_map(move |(index, entry)| {
+            let name = name_of(&entry).filter(|_| entry.is_defined && entry.bind != elf::STB_LOCAL)?;
             Some((name, self.version_index(index)))
         });
         let recorded = self.elf.recorded.iter().flat_map(|recorded| &recorded.exports);
         read.chain(recorded.map(|(name, version)| (&name[..], *version)))
+    }
+
+    /// Reads the names of one pass over the table, until they add up to more than the file can hold.
+    fn names(&self) -> impl FnMut(&Entry) -> Option<&'a [u8]> + use<'a> {
+        let (elf, mut fits, mut is_spent) = (self.elf, name_budget(self.elf.data().len()), false);
+        move |entry| {
+            let name = (!is_spent).then(|| elf.string(entry.name, MAX_NAME))?;
+            is_spent = !fits(name.map_or(MAX_NAME, <[u8]>::len));
+            name
+        }
     }
 
     /// Whether `accept` takes the version index of some definition of `name`.

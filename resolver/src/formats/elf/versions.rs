@@ -11,6 +11,8 @@ use crate::text::os;
 
 /// A version index has 15 bits, so no valid file has more.
 const MAX_VERSIONS: usize = 0x7fff;
+/// The longest name of a node, or of the library that it is needed from. Entries with a longer one are passed over.
+const MAX_NAME: usize = 1024;
 
 /// A file's version tables. Entries are sorted by their index.
 #[derive(Debug, Default)]
@@ -42,7 +44,8 @@ struct_fact!(VersionNeed { file, name, weak, index });
 impl Versions {
     pub(super) fn read(elf: &Elf) -> Versions {
         let endian = elf.endian();
-        let name = |offset| Some(String::from_utf8_lossy(elf.string(offset)?).into_owned());
+        let string = |offset| elf.string(offset, MAX_NAME);
+        let name = |offset| Some(String::from_utf8_lossy(string(offset)?).into_owned());
         let definitions = chain(elf.table(elf.tables.verdef), |entry: &Verdef<Endianness>| entry.vd_next.get(endian));
         let mut defined: Vec<_> = definitions
             .take(MAX_VERSIONS)
@@ -62,7 +65,7 @@ impl Versions {
             .take(MAX_VERSIONS)
             .filter_map(|(file, node)| {
                 Some(VersionNeed {
-                    file: os(elf.string(file.vn_file.get(endian))?),
+                    file: os(string(file.vn_file.get(endian))?),
                     name: name(node.vna_name.get(endian))?,
                     weak: node.vna_flags.get(endian).contains(elf::VER_FLG_WEAK),
                     index: node.vna_other.get(endian).0 & 0x7fff,

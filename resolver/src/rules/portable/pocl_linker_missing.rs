@@ -67,11 +67,8 @@ fn on_path(host: &Host, name: &str) -> bool {
 /// The directory of the Clang that PoCL was built with, and the linker's names. A build that names no Clang links in
 /// some other way.
 pub(crate) fn linker_search(pocl: &Elf) -> Option<(PathBuf, Vec<String>)> {
-    let strings = || {
-        pocl.constants(&["/bin/clang", "-linux-"])
-            .split(|&byte| byte == 0)
-            .filter_map(|bytes| str::from_utf8(bytes).ok())
-    };
+    let constants = pocl.constants(&["/bin/clang", "-linux-"]);
+    let strings = || constants.split(|&byte| byte == 0).filter_map(|bytes| str::from_utf8(bytes).ok());
     let clang = strings().find(|text| fits("/*/bin/clang*", text))?;
     let is_triple = |text: &&str| fits("*-linux-*", text) && !text.contains(['/', ' ']);
     let names = strings().filter(is_triple).map(|triple| format!("{triple}-ld")).chain(["ld".to_owned()]);

@@ -26,7 +26,7 @@ pub(super) struct Glibc {
 impl Glibc {
     pub fn new(host: &Host, loader: Option<&Elf>, arch: Arch) -> Glibc {
         let build = loader
-            .map_or_else(|| GlibcBuild::usual(arch), |elf| GlibcBuild::read(elf.constants(GlibcBuild::MARKS), arch));
+            .map_or_else(|| GlibcBuild::usual(arch), |elf| GlibcBuild::read(&elf.constants(GlibcBuild::MARKS), arch));
         let cache = host.ld_cache(&build.cache).ok().flatten();
         Glibc { build, host: host.clone(), arch, cache, subdirs: Memo::default() }
     }

@@ -13,6 +13,8 @@ use crate::search::{Outcome, Source, Trace};
 use crate::text::{distinct, os, split};
 
 const PRELOAD_FILE: &str = "/etc/ld.so.preload";
+/// How many names are taken from a list of preloads.
+const MAX_PRELOADS: usize = 4096;
 
 /// An object's place in its [`Process`].
 pub type ObjectId = usize;
@@ -181,7 +183,7 @@ impl Process {
         });
         let names = |(source, list): (Source, OsString)| {
             let names = split(&list, b": \t").map(PathBuf::into_os_string).filter(|name| !name.is_empty());
-            names.map(|name| (source.clone(), name)).collect::<Vec<_>>()
+            names.take(MAX_PRELOADS).map(|name| (source.clone(), name)).collect::<Vec<_>>()
         };
         variable.into_iter().chain(file).flat_map(names).collect()
     }

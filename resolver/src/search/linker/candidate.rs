@@ -11,15 +11,26 @@ use crate::host::{FileError, FileKind};
 use crate::search::Outcome;
 use crate::text::os;
 
-/// How deeply linker scripts may name one another.
-const MAX_SCRIPT_DEPTH: usize = 4;
+/// How many inputs one name may stand for, if each script on the way were as wide as this one.
+const MAX_SCRIPT_INPUTS: usize = 4096;
+/// The largest linker script, which is read again each time that it is named.
+const MAX_SCRIPT_SIZE: usize = 256 << 10;
 
-/// How many inputs of one script are followed.
-const MAX_SCRIPT_INPUTS: usize = 16;
+/// The product of the widths of the scripts that lead to a file. Each counts as two at least, so that none can loop.
+#[derive(Clone, Copy)]
+pub(super) struct Nesting(usize);
+
+impl Nesting {
+    pub const NONE: Nesting = Nesting(1);
+
+    fn within(self, width: usize) -> Option<Nesting> {
+        Some(Nesting(self.0 * width.max(2))).filter(|inner| inner.0 <= MAX_SCRIPT_INPUTS)
+    }
+}
 
 impl Linker {
     /// What the linker makes of one candidate. The libraries that it stands for are added to `inputs`.
-    pub(super) fn open(&self, path: &Path, depth: usize, inputs: &mut Vec<LinkInput>) -> Outcome {
+    pub(super) fn open(&self, path: &Path, nesting: Nesting, inputs: &mut Vec<LinkInput>) -> Outcome {
         let (arch, input) = match self.host.elf(path) {
             Ok(elf) if elf.is_program() && elf.arch == self.command.arch => {
                 return Outcome::Fatal("is a program".into());
@@ -30,7 +41,7 @@ impl Linker {
             Err(FileError::Elf(ElfError::Damaged(Some(arch), _))) if arch != self.command.arch => (Some(arch), None),
             Err(FileError::Elf(ElfError::NotElf | ElfError::Empty)) => match self.host.archive(path) {
                 Ok(Some(archive)) => (archive.arch, Some(LinkInput::Static(path.to_owned(), archive))),
-                _ => return self.open_script(path, depth, inputs),
+                _ => return self.open_script(path, nesting, inputs),
             },
             Err(error @ FileError::NotRegular(FileKind::Directory)) if self.command.kind == LinkerKind::Bfd => {
                 return Outcome::Unopened(error);
@@ -54,25 +65,33 @@ impl Linker {
         }
     }
 
-    fn open_script(&self, path: &Path, depth: usize, inputs: &mut Vec<LinkInput>) -> Outcome {
-        let names = self.host.read(path).ok().and_then(|text| linker_script::inputs(&text));
-        let Some(names) = names.filter(|_| depth < MAX_SCRIPT_DEPTH) else {
-            return Outcome::Fatal("is neither a library nor a usable linker script".into());
+    fn open_script(&self, path: &Path, nesting: Nesting, inputs: &mut Vec<LinkInput>) -> Outcome {
+        let text = self.host.read(path).ok().filter(|text| text.len() <= MAX_SCRIPT_SIZE);
+        let Some(names) = text.and_then(|text| linker_script::inputs(&text)) else {
+            let kib = MAX_SCRIPT_SIZE >> 10;
+            let is_large = self.host.stat(path).is_ok_and(|file| file.size > MAX_SCRIPT_SIZE as u64);
+            let limit = if is_large { format!(" within the limit of {kib} KiB") } else { String::new() };
+            return Outcome::Fatal(format!("is neither a library nor a usable linker script{limit}"));
         };
-        for name in names.iter().take(MAX_SCRIPT_INPUTS) {
+        let too_many =
+            format!("is a linker script that leads to itself, or past the limit of {MAX_SCRIPT_INPUTS} inputs");
+        let Some(inner) = nesting.within(names.len()) else { return Outcome::Fatal(too_many) };
+        for name in &names {
             let beside = path.with_file_name(name);
             let mut search = |name: OsString| {
-                let search = self.find_at_depth(&name, self.command.is_static, depth + 1);
+                let search = self.find_nested(&name, self.command.is_static, inner);
                 inputs.extend(search.inputs);
-                search.trace.found().is_some()
+                search.trace.attempts.last().map(|last| last.outcome.clone())
             };
-            let is_found = match name.as_encoded_bytes().strip_prefix(b"-l") {
+            let outcome = match name.as_encoded_bytes().strip_prefix(b"-l") {
                 Some(library) => search(os(library)),
-                None if self.host.exists(&beside) => self.open(&beside, depth + 1, inputs) == Outcome::Found,
+                None if self.host.exists(&beside) => Some(self.open(&beside, inner, inputs)),
                 None => search(OsString::from_iter([OsStr::new(":"), name])),
             };
-            if !is_found {
-                return Outcome::Fatal(format!("is a linker script whose `{}` cannot be linked", name.display()));
+            match outcome {
+                Some(Outcome::Found) => {}
+                Some(Outcome::Fatal(cause)) if cause == too_many => return Outcome::Fatal(cause),
+                _ => return Outcome::Fatal(format!("is a linker script whose `{}` cannot be linked", name.display())),
             }
         }
         Outcome::Found

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::candidate::Nesting;
 use super::{LinkInput, LinkSearch, Linker};
 use crate::formats::compiler_line::{Role, linker_option};
 use crate::formats::elf::SymbolName;
@@ -34,7 +35,7 @@ impl Linker {
             match option.as_encoded_bytes() {
                 b"l" | b"library" => {
                     let name = value();
-                    let search = self.find_at_depth(&name, is_static, 0);
+                    let search = self.find_nested(&name, is_static, Nesting::NONE);
                     inputs.push(NamedInput { role: Role::Library(name), is_static, search });
                 }
                 b"static" | b"Bstatic" | b"dn" | b"non_shared" => is_static = true,
@@ -52,7 +53,7 @@ impl Linker {
     /// What the linker makes of a file that is named by its path.
     pub fn open_file(&self, path: &Path) -> LinkSearch {
         let mut search = LinkSearch { trace: Trace::new(path), inputs: Vec::new() };
-        let outcome = self.open(path, 0, &mut search.inputs);
+        let outcome = self.open(path, Nesting::NONE, &mut search.inputs);
         search.trace.record(path.to_owned(), &Source::Path, outcome);
         search
     }

@@ -27,6 +27,7 @@ use crate::formats::compiler_output;
 use crate::formats::elf::Elf;
 use crate::host::ToolError;
 use crate::text::{distinct, os};
+use candidate::Nesting;
 
 /// Whose linker it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,10 +105,10 @@ impl Linker {
 
     /// Looks for `-l{name}`. A name that begins with `:` is a file's exact name.
     pub fn find(&self, name: impl AsRef<OsStr>) -> LinkSearch {
-        self.find_at_depth(name.as_ref(), self.command.is_static, 0)
+        self.find_nested(name.as_ref(), self.command.is_static, Nesting::NONE)
     }
 
-    fn find_at_depth(&self, name: &OsStr, is_static: bool, depth: usize) -> LinkSearch {
+    fn find_nested(&self, name: &OsStr, is_static: bool, nesting: Nesting) -> LinkSearch {
         let file = |suffix: &str| OsString::from_iter([OsStr::new("lib"), name, OsStr::new(suffix)]);
         let files = match name.as_encoded_bytes().strip_prefix(b":") {
             Some(exact) => vec![os(exact)],
@@ -118,7 +119,7 @@ impl Linker {
         let mut try_dir = |dir: &Path, source: &Source| {
             files.iter().any(|file| {
                 let path = PathBuf::from(OsString::from_iter([dir.as_os_str(), OsStr::new("/"), file]));
-                let outcome = self.open(&path, depth, &mut search.inputs);
+                let outcome = self.open(&path, nesting, &mut search.inputs);
                 search.trace.record(path, source, outcome)
             })
         };
