@@ -52,6 +52,7 @@ pub fn scan(mut log: impl Read) -> io::Result<Sightings> {
     let (mut sightings, mut buffer, mut plain, mut number) = (Sightings::default(), Vec::new(), Vec::new(), 1);
     loop {
         let is_last = log.by_ref().take(CHUNK as u64).read_to_end(&mut buffer)? == 0;
+        replace_no_break_spaces(&mut buffer);
         let whole_lines = buffer.iter().rposition(|&byte| byte == b'\n' || byte == b'\r').filter(|_| !is_last);
         let end = whole_lines.map_or(buffer.len(), |at| at + 1);
         let mut start = 0;
@@ -69,6 +70,13 @@ pub fn scan(mut log: impl Read) -> io::Result<Sightings> {
         // An error may straddle two pieces of a long line.
         buffer
             .drain(..if whole_lines.is_some() || end < CHUNK { whole_lines.map_or(0, |_| end) } else { end - CONTEXT });
+    }
+}
+
+/// A log that is copied from a web page has them. The NUL that keeps the length is stripped with other controls.
+fn replace_no_break_spaces(text: &mut [u8]) {
+    for at in Vec::from_iter(memchr::memmem::find_iter(text, "\u{a0}")) {
+        text[at..at + 2].copy_from_slice(b"\0 ");
     }
 }
 
@@ -144,6 +152,7 @@ mod tests {
             let dressed =
                 format!("\u{feff}{prefix}start\r\n{prefix}{head}\x1b[01;31m\x1b[K{tail}\x1b[m\r\n{prefix}end");
             assert_eq!(errors(dressed.as_bytes()), clean, "{dressed:?}");
+            assert_eq!(errors(dressed.replace(' ', "\u{a0}").as_bytes()), clean, "{dressed:?}");
         }
     }
 
