@@ -135,14 +135,28 @@ fn a_missing_compiler_is_named_by_what_builds() {
     );
 }
 
+fn without_proc(system: &System, command: &str) -> Output {
+    let hide = "mount -n -t tmpfs none /proc; [ ! -d /sys ] || rmdir /sys";
+    system.run_as_root(&format!("exec unshare --mount sh -ec '{hide}; {command}'"))
+}
+
 #[test]
 fn only_a_probe_needs_proc_and_nothing_needs_sys() {
     let system = system();
-    let hidden = "mount -n -t tmpfs none /proc; [ ! -d /sys ] || rmdir /sys";
     for_each_command(
-        |command| system.run_as_root(&format!("exec unshare --mount sh -ec '{hidden}; {command}'")),
+        |command| without_proc(&system, command),
         |output, _, uses| if uses.contains(&Proc) { ends(output, 2, "/proc") } else { output.success() },
     );
+}
+
+#[test]
+fn without_proc_a_program_has_no_origin() {
+    let system = system();
+    let build =
+        "library lib/libf.so \"$(defines f)\"; program near \"$(calls f)\" lib/libf.so '-Wl,-rpath,$ORIGIN/lib'";
+    system.run_as_root(&format!("{build}; ./near; cargo-oclenv check --binary near")).assert_success();
+    let (real, ours) = (without_proc(&system, "./near"), without_proc(&system, "cargo-oclenv check --binary near"));
+    assert!(ends(&real, 127, "libf.so") && ends(&ours, 1, "/proc is not mounted"), "{real}\n{ours}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use super::{Fix, Remedy, Survey};
 use crate::sdk::packages::{self, Package};
 use crate::sdk::{Install, LibraryCopy};
 use crate::search::dynamic::DynamicLoaders;
+use crate::search::dynamic::Object;
 use crate::search::{Attempt, Source, Trace};
 use crate::text::{distinct, join, list, quote};
 use crate::{Host, Level};
@@ -142,6 +143,8 @@ pub(super) fn searched(host: &Host, trace: &Trace) -> Vec<String> {
     });
     let looked =
         looked.filter(|(_, dirs)| !dirs.is_empty()).map(|(source, dirs)| format!("looked in {source}: {dirs}"));
+    let has_no_origin = trace.attempts.iter().any(|attempt| attempt.path.starts_with(Object::OWN_PATH));
+    let looked = looked.chain(has_no_origin.then(|| "$ORIGIN leads nowhere, since /proc is not mounted".into()));
     let dangling =
         distinct(&trace.attempts, |attempt| host.real_dir_path(&attempt.path)).into_iter().filter_map(|attempt| {
             let path = attempt.path.display();

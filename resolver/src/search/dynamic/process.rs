@@ -69,9 +69,16 @@ pub struct Process {
 }
 
 impl Object {
+    /// Where a dynamic loader learns the program's path.
+    pub(crate) const OWN_PATH: &str = "/proc/self/exe";
+
     /// What `$ORIGIN` stands for. Links are resolved for the program alone.
     pub fn origin(&self, host: &Host) -> PathBuf {
         let path = if self.parent.is_none() && self.elf.is_program() {
+            if host.is_live() && !host.exists(Self::OWN_PATH) {
+                // The loader then knows no origin. This stands for none, and shows why in a trace.
+                return Self::OWN_PATH.into();
+            }
             host.real_path(&self.path)
         } else {
             host.absolute(&self.path)
