@@ -75,6 +75,10 @@ pub(crate) fn list_all(items: &[impl ToString]) -> String {
 /// Whether `name` fits `pattern`, in which `*` stands for any text.
 pub fn fits(pattern: &str, name: impl AsRef<OsStr>) -> bool {
     let name = name.as_ref().as_encoded_bytes();
+    // Most names differ from a pattern within its first few bytes.
+    if pattern.bytes().zip(name).take_while(|&(wanted, _)| wanted != b'*').any(|(wanted, &found)| wanted != found) {
+        return false;
+    }
     let Some((head, last)) = pattern.rsplit_once('*') else { return name == pattern.as_bytes() };
     let mut pieces = head.split('*').map(str::as_bytes);
     let rest = name.strip_prefix(pieces.next().unwrap_or_default()).and_then(|rest| rest.strip_suffix(last.as_bytes()));

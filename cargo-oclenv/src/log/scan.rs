@@ -58,9 +58,13 @@ pub fn scan(mut log: impl Read) -> io::Result<Sightings> {
         let mut start = 0;
         for stop in memchr::memchr2_iter(b'\n', b'\r', &buffer[..end]).chain([end]) {
             // Line by line, so that a broken escape sequence cannot swallow the rest of the log.
-            plain.clear();
-            strip_bytes(&buffer[start..stop]).for_each(|text| plain.extend_from_slice(text));
-            SCANNER.read_line(&plain, number, &mut sightings);
+            let mut line = &buffer[start..stop];
+            if line.iter().fold(false, |has_control, byte| has_control | byte.is_ascii_control()) {
+                plain.clear();
+                strip_bytes(line).for_each(|text| plain.extend_from_slice(text));
+                line = &plain;
+            }
+            SCANNER.read_line(line, number, &mut sightings);
             number += usize::from(stop < end && buffer[stop] == b'\n');
             start = stop + 1;
         }

@@ -50,7 +50,12 @@ impl Directives<'_> {
                 let node = match &found.generated {
                     Some(bytes) => Node::File(bytes.clone()),
                     _ if cfg!(unix) => Node::Link(file),
-                    _ => Node::File(target.host.read_whole(&file).map_err(|error| failure("read", &file, error))?),
+                    _ => Node::File(
+                        target
+                            .host
+                            .look_at(&file, |bytes| bytes.into())
+                            .map_err(|error| failure("read", &file, error))?,
+                    ),
                 };
                 entries.insert(PathBuf::from(file_name(target.os, &name, is_static)), node);
                 let link = format!("{}={name}", if is_static { "static:-bundle" } else { "dylib" });

@@ -178,7 +178,7 @@ fn cuda_bindings(_: &Crate, host: &Host) -> Demands {
     let roots = chosen.map_or(usual.map(PathBuf::from).into(), |root| vec![root]);
     let accepts: Accepts = |host, root| {
         let mut headers = [root.join("include/cuda.h")].into_iter().chain(host.glob(root, "targets/*/include/cuda.h"));
-        headers.find_map(|path| host.header(path).ok()?.number("CUDA_VERSION")) >= Some(13000)
+        headers.find_map(|path| host.header_number(path, "CUDA_VERSION")) >= Some(13000)
     };
     let toolkit = among(host, "toolkit of CUDA 13 or later", &roots, "CUDA_TOOLKIT_PATH", accepts);
     Demands { lookups: vec![toolkit], ..runs_cuda_if(true) }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -58,12 +59,20 @@ pub(super) struct Disk {
     /// Whose permissions count, on top of this process's own.
     user: Option<User>,
     links: Memo<OsString, Result<Option<PathBuf>, FileError>>,
+    real_dirs: Memo<OsString, Result<Resolved, FileError>>,
+}
+
+/// A path with no links in it, and how many were followed to get there.
+#[derive(Clone, Default)]
+struct Resolved {
+    path: PathBuf,
+    links: usize,
 }
 
 impl Disk {
     pub fn new(root: Option<PathBuf>) -> Disk {
-        let (imagined, binds, reads, tape, links) = Default::default();
-        Disk { imagined, binds, reads, tape, root, user: None, links }
+        let (imagined, binds, reads, tape, links, real_dirs) = Default::default();
+        Disk { imagined, binds, reads, tape, root, user: None, links, real_dirs }
     }
 
     pub fn seen_by(self, user: User) -> Disk {
@@ -142,17 +151,24 @@ impl Disk {
             Some(_) => return Ok(None),
             None => {}
         }
-        self.links.get_or(path.as_os_str(), || {
-            let read =
-                || Ok(fs::symlink_metadata(&located)?.is_symlink().then(|| fs::read_link(&located)).transpose()?);
-            self.tape.about_file("links", path, read)
-        })
+        self.links.get_or(path.as_os_str(), || self.tape.about_file("links", path, || Ok(read_link(&located)?)))
     }
 
     /// `path` with every link resolved, as the kernel would inside the root.
     pub fn real_path(&self, path: &Path) -> Result<PathBuf, FileError> {
-        let (mut resolved, mut remaining) = (PathBuf::new(), path.to_owned());
-        'links: for _ in 0..=MAX_LINKS {
+        let (dir, name) = path.parent().zip(path.file_name()).unwrap_or((path, "".as_ref()));
+        let resolve_dir = || self.follow(Resolved::default(), dir);
+        let dir = match self.imagined.is_on_way_to(dir) {
+            true => resolve_dir(),
+            false => self.real_dirs.get_or(dir.as_os_str(), resolve_dir),
+        };
+        Ok(self.follow(dir?, name.as_ref())?.path)
+    }
+
+    /// Where `rest` leads from `start`.
+    fn follow(&self, start: Resolved, rest: &Path) -> Result<Resolved, FileError> {
+        let (mut resolved, mut remaining) = (start.path, Cow::from(rest));
+        'links: for links in start.links..=MAX_LINKS {
             let mut components = remaining.components();
             while let Some(component) = components.next() {
                 match component {
@@ -163,13 +179,13 @@ impl Disk {
                         resolved.push(name);
                         if let Some(target) = self.link_target(&resolved)? {
                             resolved.pop();
-                            remaining = target.join(components.as_path());
+                            remaining = target.join(components.as_path()).into();
                             continue 'links;
                         }
                     }
                 }
             }
-            return Ok(resolved);
+            return Ok(Resolved { path: resolved, links });
         }
         Err(FileError::Loop)
     }
@@ -198,6 +214,18 @@ impl Disk {
     pub fn inside_root(&self, path: &Path) -> PathBuf {
         let Some(root) = &self.root else { return path.to_owned() };
         self.binds.source(path).unwrap_or_else(|| root.join(path.strip_prefix("/").unwrap_or(path)))
+    }
+}
+
+/// Where `path` points, or `None` if it is no link.
+fn read_link(path: &Path) -> io::Result<Option<PathBuf>> {
+    // Unix tells both in one call.
+    if cfg!(not(unix)) && !fs::symlink_metadata(path)?.is_symlink() {
+        return Ok(None);
+    }
+    match fs::read_link(path) {
+        Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(None),
+        target => target.map(Some),
     }
 }
 

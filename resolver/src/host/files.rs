@@ -1,5 +1,6 @@
 //! Facts about files. Binaries are mapped, so that only the pages which are looked at get read.
 
+use std::any::{Any, TypeId};
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs::File;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 
 use super::mapping::Mapping;
 use super::tape::STATS;
-use super::{FileError, FileId, FileKind, Host, Stat, digest};
+use super::{FileError, FileId, FileKind, Host, Stat, digest, shortcuts};
 use crate::fact::Fact;
 use crate::formats::archive::Archive;
 use crate::formats::c_header::Header;
@@ -22,12 +23,12 @@ use crate::memo::Memo;
 /// The largest header, script or configuration file that is read.
 const MAX_TEXT: u64 = 16 << 20;
 
-type ByPath<T> = Memo<OsString, Result<T, FileError>>;
+pub(super) type ByPath<T> = Memo<OsString, Result<T, FileError>>;
 
 #[derive(Default)]
 pub(super) struct Answers {
     pub stats: ByPath<Stat>,
-    listings: ByPath<Arc<[OsString]>>,
+    listings: Memo<FileId, Result<Arc<[OsString]>, FileError>>,
     contents: ByPath<Arc<[u8]>>,
     pub headers: ByPath<Arc<Header>>,
     pub archives: ByPath<Option<Arc<Archive>>>,
@@ -36,6 +37,8 @@ pub(super) struct Answers {
     cuda_targets: Memo<OsString, Result<Arc<[Target]>, fatbin::Error>>,
     bundles: Memo<FileId, Option<Result<Vec<offload_bundle::Target>, offload_bundle::Error>>>,
     mentions: Memo<(FileId, String), bool>,
+    pub shortcuts: shortcuts::Answers,
+    derived: Memo<TypeId, Arc<dyn Any + Send + Sync>>,
 }
 
 impl Host {
@@ -90,7 +93,7 @@ impl Host {
 
     /// The same, for a caller that keeps only some of the names.
     pub(super) fn list_unrecorded(&self, dir: &Path) -> Result<Arc<[OsString]>, FileError> {
-        self.ask(&self.files.listings, dir, |dir| Ok(self.disk.list(dir)?.into()))
+        self.files.listings.get_or(&self.stat(dir)?.id, || Ok(self.disk.list(&self.rooted_path(dir))?.into()))
     }
 
     /// The contents of a text file.
@@ -114,9 +117,9 @@ impl Host {
         Ok(bytes.into())
     }
 
-    /// A copy of a file of any size.
-    pub fn read_whole(&self, path: &Path) -> Result<Arc<[u8]>, FileError> {
-        Ok((*self.map(path)?).as_ref().into())
+    /// What `look` makes of a file of any size, which is neither copied nor kept.
+    pub fn look_at<T>(&self, path: &Path, look: impl FnOnce(&[u8]) -> T) -> Result<T, FileError> {
+        Ok(look((*self.map(path)?).as_ref()))
     }
 
     /// The contents of a text file, as text.
@@ -200,6 +203,12 @@ impl Host {
         self.files.bundles.get_or(&id, || self.disk.tape.answer("hip_targets", digest::key_of(id), read)?)
     }
 
+    /// A table of what a later step has worked out from files alone, and so holds under any variables.
+    pub(crate) fn derived<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
+        let table = self.files.derived.get_or(&TypeId::of::<T>(), || Arc::new(T::default()));
+        table.downcast().expect("each table is kept under its own type")
+    }
+
     fn read_elf(&self, path: &Path) -> Result<Arc<Elf>, FileError> {
         self.played_elf(path).unwrap_or_else(|| Elf::parse(self.map(path)?).map(Arc::new).map_err(FileError::Elf))
     }
@@ -217,14 +226,14 @@ impl Host {
     }
 
     /// Only regular files are opened: opening a device can have effects.
-    fn open(&self, path: &Path) -> Result<File, FileError> {
+    pub(super) fn open(&self, path: &Path) -> Result<File, FileError> {
         match self.stat(path)?.kind {
             FileKind::Regular => self.disk.open(&self.rooted_path(path)),
             other => Err(FileError::NotRegular(other)),
         }
     }
 
-    fn ask<T: Clone>(
+    pub(super) fn ask<T: Clone>(
         &self,
         answers: &ByPath<T>,
         path: &Path,

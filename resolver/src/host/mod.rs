@@ -17,6 +17,7 @@ mod imagined;
 mod mapping;
 mod permissions;
 mod reads;
+mod shortcuts;
 mod store;
 mod system;
 mod tape;

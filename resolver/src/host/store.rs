@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use rustc_hash::FxHashSet;
+
 use super::{Host, Node};
 
 /// Chooses where views and installs are kept.
@@ -20,19 +22,19 @@ impl Host {
 
     /// From now on, answers as if `dir` held these entries. Its name must be decided by them.
     pub fn imagine(&self, dir: &Path, entries: &BTreeMap<PathBuf, Node>) {
-        if self.is_live() && damaged(dir, entries).next().is_none() && dir.is_dir() {
+        if self.is_live() && dir.is_dir() && damaged(dir, entries).next().is_none() {
             return;
         }
         let existing = dir.ancestors().skip(1).find(|ancestor| self.disk.is_real(ancestor)).unwrap_or(dir);
         // Both spellings are asked about: as given, and with the links in the existing part resolved.
         let real = self.real_path(existing);
-        let missing = dir
-            .ancestors()
-            .take_while(|ancestor| *ancestor != existing)
-            .map(|ancestor| (ancestor.to_owned(), Node::Directory));
+        let is_linked = real != existing;
+        let missing: Vec<_> = dir.ancestors().take_while(|ancestor| *ancestor != existing).collect();
+        let missing = missing.into_iter().rev().map(|ancestor| (ancestor.to_owned(), Node::Directory));
         let nodes = missing.chain(entries.iter().map(|(path, node)| (dir.join(path), node.clone())));
         self.disk.imagined.add(nodes.flat_map(|(path, node)| {
-            [(real.join(path.strip_prefix(existing).unwrap_or(&path)), node.clone()), (path, node)]
+            let resolved = is_linked.then(|| (real.join(path.strip_prefix(existing).unwrap_or(&path)), node.clone()));
+            resolved.into_iter().chain([(path, node)])
         }));
     }
 
@@ -60,10 +62,17 @@ impl Host {
 
 /// The entries that have gone from `dir`, or been changed. Cleaners of scratch space remove old files one by one.
 fn damaged<'a>(dir: &'a Path, entries: &'a BTreeMap<PathBuf, Node>) -> impl Iterator<Item = (PathBuf, &'a Node)> {
-    entries.iter().map(|(path, node)| (dir.join(path), node)).filter(|(path, node)| match node {
-        Node::File(bytes) | Node::Script(bytes) => !fs::read(path).is_ok_and(|found| found == **bytes),
-        Node::Directory | Node::Link(_) => path.symlink_metadata().is_err(),
-    })
+    // A view has hundreds of links in a few directories, and a home may be far away.
+    let dirs = entries.iter().filter(|(_, node)| **node == Node::Directory).map(|(path, _)| path.as_path());
+    let listed = |below: &'a Path| {
+        fs::read_dir(dir.join(below)).into_iter().flatten().flatten().map(|entry| below.join(entry.file_name()))
+    };
+    let present: FxHashSet<_> = dirs.chain([Path::new("")]).flat_map(listed).map(PathBuf::into_os_string).collect();
+    let is_damaged = move |(path, node): &(&PathBuf, &Node)| match node {
+        Node::File(bytes) | Node::Script(bytes) => !fs::read(dir.join(path)).is_ok_and(|found| found == **bytes),
+        Node::Directory | Node::Link(_) => !present.contains(path.as_os_str()),
+    };
+    entries.iter().filter(is_damaged).map(|(path, node)| (dir.join(path), node))
 }
 
 /// A new directory beside `dir`. Process IDs repeat across the machines that share a home, so `mkdir` decides.

@@ -8,6 +8,8 @@ use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 use std::{fmt, thread};
 
+use rustc_hash::FxHashSet;
+
 use super::tape::MACHINE;
 use super::{FileKind, Host, digest, flags};
 use crate::fact::Fact;
@@ -80,9 +82,15 @@ impl Host {
         self.tools.is_hasty
     }
 
+    /// Whether the compiler has been looked for, as it is before any question to it.
+    pub(crate) fn has_sought_compiler(&self) -> bool {
+        self.tools.compiler.get().is_some()
+    }
+
     /// The entries that a repair has added to a list, and that the compiler's answers therefore lack.
     pub fn unasked_entries(&self, name: &str) -> Vec<PathBuf> {
         let asked = Host { variables: self.tools.variables.clone(), ..self.clone() }.list_variable(name);
+        let asked = FxHashSet::from_iter(asked);
         self.list_variable(name).into_iter().filter(|entry| !asked.contains(entry)).collect()
     }
 

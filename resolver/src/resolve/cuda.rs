@@ -81,8 +81,8 @@ pub(super) fn add_to_view(
 /// Wheels have no `libcuda` at all, so one is made from the functions that their headers declare.
 fn generated_stub(host: &Host, install: Option<&Install>) -> Option<Node> {
     let install = install.filter(|install| install.header(CUDA_DRIVER.header).is_some())?;
-    let headers = DRIVER_HEADERS.iter().filter_map(|name| host.read(install.header(name)?).ok());
-    let functions = crate::text::distinct(headers.flat_map(|header| driver_functions(&header)), String::clone);
+    let declared = DRIVER_HEADERS.iter().filter_map(|name| host.look_at(&install.header(name)?, driver_functions).ok());
+    let functions = crate::text::distinct(declared.flatten(), String::clone);
     Some(Node::File(link_stub(host.arch(), CUDA_DRIVER.soname?, &functions, STUB_RESULT)?.into()))
 }
 

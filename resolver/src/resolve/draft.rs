@@ -36,6 +36,13 @@ pub(super) struct Trial {
     pub report: Report,
 }
 
+/// How much is still wrong. Less is better.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Faults {
+    pub errors: usize,
+    warnings: usize,
+}
+
 impl Draft {
     /// Names a view, and gives its directory.
     pub fn add_view(&mut self, host: &Host, kind: &str, contents: Contents) -> PathBuf {
@@ -53,15 +60,19 @@ impl Draft {
 
     /// Runs the rules on `host` as this draft leaves it.
     pub fn judge(self, host: &Host, request: &Request) -> Trial {
-        let survey = Arc::new(Survey::new(&self.environment.applied_to(host), request));
-        Trial { report: survey.judge(), survey, draft: self }
+        let survey = Survey::new(&self.environment.applied_to(host), request);
+        Trial::of(self, survey)
     }
 }
 
 impl Trial {
-    /// How much is still wrong. Less is better.
-    pub fn faults(&self) -> (usize, usize) {
-        (self.report.count(Severity::Error), self.report.count(Severity::Warning))
+    /// Runs the rules. `survey` is of the host as `draft` leaves it.
+    pub fn of(draft: Draft, survey: Survey) -> Trial {
+        Trial { report: survey.judge(), survey: Arc::new(survey), draft }
+    }
+
+    pub fn faults(&self) -> Faults {
+        Faults { errors: self.report.count(Severity::Error), warnings: self.report.count(Severity::Warning) }
     }
 
     /// Carries out the rules' own remedies, round by round, and keeps the best state that this reaches.

@@ -1,12 +1,15 @@
 //! How one library is put on a search path without its neighbours.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::flags::SHARED_BY_ALL;
 use super::libraries;
+#[cfg(feature = "link")]
 use super::view::{Contents, LIBRARIES, View};
 use crate::Host;
 use crate::sdk::catalog::Library;
+
+/// A directory with one of these would change more than its own stack if it were searched.
+const SHARED_BY_ALL: [&str; 5] = ["libstdc++.so.6", "libgcc_s.so.1", "libc.so.6", "libz.so.1", "libgomp.so.1"];
 
 /// Whether searching a library's directory would also bring in another stack, or a library such as `libstdc++`.
 pub(crate) fn has_strangers(host: &Host, library: &Path) -> bool {
@@ -20,7 +23,8 @@ pub(crate) fn has_strangers(host: &Host, library: &Path) -> bool {
 }
 
 /// A directory in which a program finds `library` and no stranger, and the view to create if it lies in one.
-pub(crate) fn run_dir(host: &Host, library: &Path) -> (PathBuf, Option<View>) {
+#[cfg(feature = "link")]
+pub(crate) fn run_dir(host: &Host, library: &Path) -> (std::path::PathBuf, Option<View>) {
     if !has_strangers(host, library) {
         return (library.parent().unwrap_or(library).to_owned(), None);
     }

@@ -5,19 +5,15 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::run_path::MustLoad;
-use super::{Kit, Resolution, libraries};
+use super::{Kit, Resolution, exposure, libraries};
 use crate::Need;
-use crate::sdk::catalog::{CUDART, LIBRARIES, LOADER, Library, OPENCL, Stack};
+use crate::sdk::catalog::{LIBRARIES, Library, OPENCL, Stack};
 use crate::sdk::nvidia::driver::is_stub;
 use crate::sdk::sycl::Backend;
 use crate::search::Source;
 use crate::search::headers::IncludePath;
 use crate::search::level::{self, ClHeaders, TARGET_MACRO};
-use crate::text::distinct;
-
-/// A directory with one of these would change more than its own stack if it were searched.
-pub(super) const SHARED_BY_ALL: [&str; 6] =
-    ["libstdc++.so.6", "libgcc_s.so.1", "libc.so.6", "libz.so.1", "libgomp.so.1", "libcuda.so.1"];
+use crate::text::{attached, distinct};
 
 /// How libraries are linked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -149,7 +145,7 @@ impl Resolution {
                 .filter(|path| host.same_file(path, &driver) && !is_stub(host, path))?;
             return Some(MustLoad { dir: driver.parent()?.to_owned(), path: driver, is_driver: true });
         }
-        let searchable = if self.is_only_for(kit, dir) { dir.to_owned() } else { kit.view.join("lib") };
+        let searchable = self.dir_to_search(kit, path);
         let is_system = libraries::is_system_dir(host, dir) && host.same_file(&link_file, path);
         // With nothing but system directories before it, a system library needs no `-L`.
         if !(is_default || (is_system && library != OPENCL)) {
@@ -173,20 +169,15 @@ impl Resolution {
             .to_owned()
     }
 
-    /// Whether searching `dir` would bring in this kit's libraries and change nothing else.
-    pub(super) fn is_only_for(&self, kit: &Kit, dir: &Path) -> bool {
-        let host = &self.host;
-        let other_stacks =
-            if kit.stack == Stack::OpenCl { vec![CUDART.link_file()] } else { vec![LOADER.into(), OPENCL.link_file()] };
+    /// The directory of `library` if searching it brings in all of its kit and nothing else, or else the view's.
+    pub(super) fn dir_to_search(&self, kit: &Kit, library: &Path) -> PathBuf {
+        let (host, dir) = (&self.host, library.parent().unwrap_or(library));
         let is_split = kit.install.as_ref().is_some_and(|install| install.library_dirs.len() > 1);
-        libraries::is_searchable(dir)
+        let is_its_own = libraries::is_searchable(dir)
             && !is_split
             && !libraries::is_system_dir(host, dir)
-            && !SHARED_BY_ALL
-                .iter()
-                .map(|name| name.to_string())
-                .chain(other_stacks)
-                .any(|name| host.exists(dir.join(name)))
+            && !exposure::has_strangers(host, library);
+        if is_its_own { dir.to_owned() } else { kit.view.join("lib") }
     }
 }
 
@@ -198,14 +189,14 @@ impl Flags {
 
     /// What the compiler is told.
     pub fn compile_args(&self) -> Vec<OsString> {
-        let includes = self.include_dirs.iter().map(|dir| prefixed("-I", dir));
+        let includes = self.include_dirs.iter().map(|dir| attached("-I", dir));
         let defines = self.defines.iter().map(|(name, value)| format!("-D{name}={value}").into());
         self.options.iter().cloned().chain(includes).chain(defines).collect()
     }
 
     /// What the compiler is told when it links, after the program's own files.
     pub fn link_args(&self) -> Vec<OsString> {
-        let dirs = self.link_dirs.iter().map(|dir| prefixed("-L", dir));
+        let dirs = self.link_dirs.iter().map(|dir| attached("-L", dir));
         dirs.chain(self.libraries.iter().flat_map(LinkedLibrary::args).map(OsString::from))
             .chain(self.run_path_args().concat())
             .collect()
@@ -215,8 +206,8 @@ impl Flags {
     pub fn run_path_args(&self) -> Vec<Vec<OsString>> {
         // `-Wl,` would split a directory at its commas.
         let of_dir = |dir: &PathBuf| match dir.as_os_str().as_encoded_bytes().contains(&b',') {
-            true => vec!["-Xlinker".into(), prefixed("-rpath=", dir)],
-            false => vec![prefixed("-Wl,-rpath,", dir)],
+            true => vec!["-Xlinker".into(), attached("-rpath=", dir)],
+            false => vec![attached("-Wl,-rpath,", dir)],
         };
         self.run_path
             .iter()
@@ -240,10 +231,6 @@ impl LinkedLibrary {
             vec![option]
         }
     }
-}
-
-fn prefixed(prefix: &str, path: &Path) -> OsString {
-    [prefix.as_ref(), path.as_os_str()].into_iter().collect()
 }
 
 impl fmt::Display for FlagsError {

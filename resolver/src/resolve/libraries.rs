@@ -3,6 +3,8 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::view::{Contents, leave_view};
 use crate::Host;
 use crate::formats::elf::Elf;
@@ -95,6 +97,7 @@ pub(super) fn of_stack(host: &Host, dir: &Path, stack: Stack) -> Vec<PathBuf> {
 /// libraries, which it may open by name. A general library such as `libstdc++` stays behind if the system's will do.
 pub(super) fn add(host: &Host, contents: &mut Contents, name: &OsStr, library: &Path) {
     let mut pending = vec![(name.to_owned(), leave_view(host, library))];
+    let mut listed = FxHashSet::default();
     while let Some((name, library)) = pending.pop() {
         let entry = Path::new("lib").join(&name);
         if contents.has(&entry) {
@@ -102,19 +105,12 @@ pub(super) fn add(host: &Host, contents: &mut Contents, name: &OsStr, library: &
         }
         contents.link(entry, &library);
         let (Ok(elf), real) = (host.elf(&library), host.real_path(&library)) else { continue };
-        let run_path = elf.dynamic.runpath.as_ref().or(elf.dynamic.rpath.as_ref());
         let origins = [library.with_file_name(""), real.with_file_name("")];
-        let dirs =
-            run_path.iter().flat_map(|list| split(list, b":")).filter(|entry| fits("$*ORIGIN*", entry)).flat_map(
-                |entry| {
-                    origins.each_ref().map(|origin| {
-                        PathBuf::from(tokens::expand(entry.as_os_str(), |token| {
-                            (token == b"ORIGIN").then(|| origin.into())
-                        }))
-                    })
-                },
-            );
-        let dirs: Vec<_> = dirs.collect();
+        let entries = elf.dynamic.run_path().into_iter().flat_map(|(_, list)| split(list, b":"));
+        let dirs: Vec<PathBuf> = entries
+            .filter(|entry| fits("$*ORIGIN*", entry))
+            .flat_map(|entry| origins.each_ref().map(|origin| tokens::with_origin(&entry, origin).into()))
+            .collect();
         let needed = elf
             .dynamic
             .needed
@@ -127,7 +123,7 @@ pub(super) fn add(host: &Host, contents: &mut Contents, name: &OsStr, library: &
             })
         };
         let siblings = stack
-            .filter(|_| !is_system_dir(host, &origins[0]))
+            .filter(|&stack| listed.insert((stack, origins[0].clone())) && !is_system_dir(host, &origins[0]))
             .map_or(Vec::new(), |stack| of_stack(host, &origins[0], stack));
         for companion in needed.chain(siblings.into_iter().filter(|path| fits("*.so*", path))) {
             let name = companion.file_name().unwrap_or_default();

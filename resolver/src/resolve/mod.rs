@@ -7,7 +7,6 @@ mod cuda;
 mod draft;
 mod drivers;
 mod environment;
-#[cfg(feature = "link")]
 pub(crate) mod exposure;
 mod flags;
 mod libraries;
@@ -105,16 +104,22 @@ impl Loser {
 
 /// Chooses for the request's needs and those of its binaries. With none of either, it repairs every installed stack.
 pub fn resolve(host: &Host, request: &Request) -> Resolution {
-    let wanted = Wanted::of(&Survey::new(host, request));
-    let (mut draft, mut unmet, mut last) = (Draft::default(), Vec::new(), None);
+    let as_it_is = Survey::new(host, request);
+    as_it_is.with_tools_asked_meanwhile(|| resolve_from(&as_it_is))
+}
+
+fn resolve_from(as_it_is: &Survey) -> Resolution {
+    let (host, request, wanted) = (&as_it_is.host, &as_it_is.request, Wanted::of(as_it_is));
+    let (mut draft, mut unmet, mut last) = (Draft::default(), Vec::new(), None::<Trial>);
     // OpenCL comes last, since a toolkit's libraries can change what its drivers load.
     for part in Stack::ALL.into_iter().rev().filter_map(|stack| wanted.part(request, stack)) {
+        let so_far = last.as_ref().map_or(as_it_is, |trial| &trial.survey).for_request(&part);
         let (trial, losers) = match part.needs[0].stack {
-            Stack::OpenCl => opencl::choose(host, draft, &part),
-            _ => toolkit::choose(host, draft, &part),
+            Stack::OpenCl => opencl::choose(host, Trial::of(draft, so_far)),
+            _ => toolkit::choose(host, draft, &so_far),
         };
         if trial.report.has_errors() && wanted.is_required(part.needs[0].stack) {
-            unmet.push(Unmet::of(host, &trial, losers));
+            unmet.push(Unmet::of(&trial, losers));
         }
         draft = trial.draft.clone();
         last = Some(trial);
@@ -123,7 +128,9 @@ pub fn resolve(host: &Host, request: &Request) -> Resolution {
         let Request { needs, binaries, stages, .. } = &survey.request;
         (needs, binaries, stages) == (&request.needs, &request.binaries, &request.stages) && request.cargo.is_none()
     };
-    let whole = last.filter(is_whole).unwrap_or_else(|| draft.judge(host, request).remedied(host));
+    let whole = last.clone().filter(is_whole).unwrap_or_else(|| {
+        Trial::of(draft, last.as_ref().map_or(as_it_is, |trial| &trial.survey).for_request(request)).remedied(host)
+    });
     let Trial { mut draft, survey: repaired, report } = whole;
     name_opencl_files(host, &mut draft, request.stages);
     draft.notes.extend(draft::refusals(host, &report));
@@ -133,17 +140,17 @@ pub fn resolve(host: &Host, request: &Request) -> Resolution {
 }
 
 impl Unmet {
-    fn of(host: &Host, best: &Trial, losers: Vec<Loser>) -> Unmet {
+    fn of(best: &Trial, losers: Vec<Loser>) -> Unmet {
         let request = &best.survey.request;
         let alone = |stages| Request { stages, binaries: Vec::new(), ..request.clone() };
-        let judged =
-            |stages| (request.stages == Stages::Both).then(|| best.draft.clone().judge(host, &alone(stages)).report);
+        let judged = |stages| (request.stages == Stages::Both).then(|| best.survey.for_request(&alone(stages)).judge());
         let stack = request.needs[0].stack;
         let is_choice_refused = !best.draft.kits.iter().any(|kit| kit.stack == stack)
             && !best.survey.inventory().root_variables(stack).is_empty();
-        let (to_build, to_run) = (judged(Stages::Build), judged(Stages::Run));
+        let to_build = judged(Stages::Build);
         let is_met = |report: &Option<Report>| !is_choice_refused && report.as_ref().is_some_and(|it| !it.has_errors());
-        let met_for = if is_met(&to_build) { Some(Stages::Build) } else { is_met(&to_run).then_some(Stages::Run) };
+        let met_for =
+            if is_met(&to_build) { Some(Stages::Build) } else { is_met(&judged(Stages::Run)).then_some(Stages::Run) };
         // What keeps a program from being built comes before what would keep it from running.
         let mut report = best.report.clone();
         let stops_build = |code| to_build.iter().flat_map(|it| &it.findings).any(|finding| finding.code == code);

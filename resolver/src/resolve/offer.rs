@@ -1,6 +1,6 @@
 //! Lets a report offer the repaired environment, for the findings that it is seen to cure.
 
-use super::{Kit, resolve, usable_data_dir};
+use super::{Kit, resolve_from, usable_data_dir};
 use crate::rules::Survey;
 use crate::{Finding, Fix, Report, Severity};
 
@@ -14,13 +14,13 @@ pub fn offer_repair(survey: &Survey, report: &mut Report, command: &str) {
     if !report.findings.iter().any(is_fault) || report.binaries > MAX_BINARIES || !survey.host.is_live() {
         return;
     }
-    let repaired = resolve(&survey.host, &survey.request);
+    let repaired = resolve_from(survey);
     let is_refused = repaired.unmet.iter().any(|unmet| unmet.met_for.is_none());
     if is_refused || repaired.report.has_errors() || usable_data_dir(&survey.host).is_err() {
         return;
     }
     // A finding that took a probe is in neither report, and so is not seen to be cured.
-    let unprobed = survey.judge();
+    let unprobed = if report.is_probed { survey.judge() } else { report.clone() };
     let has = |report: &Report, code| report.findings.iter().any(|finding| finding.code == code && is_fault(finding));
     // Programs that exist were linked with the old toolkit, and keep asking for it.
     let is_new_toolkit = |kit: &Kit| {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use super::draft::{Draft, Trial};
+use super::draft::{Draft, Faults, Trial};
 use super::drivers::{self, Driver};
 use super::view::Contents;
 use super::{Kit, Loser, libraries};
@@ -14,12 +14,11 @@ use crate::search::Source;
 use crate::search::icd::IcdSearch;
 use crate::search::level;
 use crate::text::distinct;
-use crate::{Host, Need, Request};
+use crate::{Host, Need};
 
 /// The best trial, and why each loader that does not meet the need lost.
-pub(super) fn choose(host: &Host, draft: Draft, request: &Request) -> (Trial, Vec<Loser>) {
-    let as_it_is = draft.judge(host, request);
-    let (survey, mut losers) = (&as_it_is.survey, Vec::new());
+pub(super) fn choose(host: &Host, as_it_is: Trial) -> (Trial, Vec<Loser>) {
+    let (survey, request, mut losers) = (&as_it_is.survey, &as_it_is.survey.request, Vec::new());
     let program = survey.program(&request.needs[0]);
     let icd = program.icd.as_ref();
     let running = icd.map(|icd| program.process.path(icd.object));
@@ -48,10 +47,10 @@ pub(super) fn choose(host: &Host, draft: Draft, request: &Request) -> (Trial, Ve
             drivers.iter().filter(loads).cloned().collect::<Vec<_>>()
         };
         let (mut shown, mut trial) = (allowed.clone(), with_drivers(&allowed));
-        if trial.faults().0 > 0 && !spare.is_empty() {
+        if trial.faults().errors > 0 && !spare.is_empty() {
             let all = [&allowed[..], &spare].concat();
             let widened = with_drivers(&all);
-            if widened.faults().0 < trial.faults().0 {
+            if widened.faults().errors < trial.faults().errors {
                 (shown, trial) = (all, widened);
             }
         }
@@ -69,7 +68,7 @@ pub(super) fn choose(host: &Host, draft: Draft, request: &Request) -> (Trial, Ve
         if best.as_ref().is_none_or(|best| trial.faults() < best.faults()) {
             best = Some(trial);
         }
-        if best.as_ref().is_some_and(|best| best.faults() == (0, 0)) {
+        if best.as_ref().is_some_and(|best| best.faults() == Faults::default()) {
             break;
         }
     }

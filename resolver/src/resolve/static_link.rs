@@ -23,7 +23,7 @@ impl Resolution {
             return Err(FlagsError::NoArchive(shared.to_owned()));
         }
         if !libraries::is_system_dir(&self.host, dir) {
-            flags.link_dirs.push(if self.is_only_for(kit, dir) { dir.to_owned() } else { kit.view.join("lib") });
+            flags.link_dirs.push(self.dir_to_search(kit, shared));
         }
         let archives = archives.into_iter().filter(is_installed).map(|name| (name, true));
         let system = library.archive_dependencies().iter().map(|&name| (name.to_owned(), false));

@@ -7,20 +7,20 @@ use super::draft::{Draft, Trial};
 use super::view::{Contents, View, is_in_view, leave_view, views_dir};
 use super::{Kit, Loser, cuda, libraries};
 use crate::rules::Survey;
-use crate::sdk::catalog::{Library, Stack};
+use crate::sdk::catalog::{CUDA_DRIVER, Library, Stack};
 use crate::sdk::{FoundBy, Install, Role};
 use crate::text::{distinct, fits};
-use crate::{Host, Need, Request};
+use crate::{Host, Need, Request, Severity};
 
-/// The best trial, and why each toolkit that does not meet the needs lost. All of the needs are of one stack.
-pub(super) fn choose(host: &Host, mut draft: Draft, request: &Request) -> (Trial, Vec<Loser>) {
-    let survey = Survey::new(&draft.environment.applied_to(host), request);
-    let (mut best, mut losers) = (None::<Trial>, Vec::new());
-    for install in candidates(&survey) {
+/// The best trial, and why each toolkit that does not meet the needs lost. `survey` is of the host as `draft` leaves
+/// it, and all of its needs are of one stack.
+pub(super) fn choose(host: &Host, mut draft: Draft, survey: &Survey) -> (Trial, Vec<Loser>) {
+    let (request, mut best, mut losers) = (&survey.request, None::<Trial>, Vec::new());
+    for install in candidates(survey) {
         let name = install
             .as_ref()
             .map_or("the system's own libraries".into(), |install| format!("{install} in {}", install.root.display()));
-        let trial = match with_toolkit(&survey, draft.clone(), install.as_ref()) {
+        let trial = match with_toolkit(survey, draft.clone(), install.as_ref()) {
             Ok(draft) => draft.judge(host, request).remedied(host),
             Err(reason) => {
                 losers.extend(install.map(|_| Loser { name, reasons: vec![reason] }));
@@ -28,10 +28,10 @@ pub(super) fn choose(host: &Host, mut draft: Draft, request: &Request) -> (Trial
             }
         };
         losers.extend(Loser::of(name, &trial));
-        if best.as_ref().is_none_or(|best| trial.faults().0 < best.faults().0) {
+        if best.as_ref().is_none_or(|best| trial.faults().errors < best.faults().errors) {
             best = Some(trial);
         }
-        if best.as_ref().is_some_and(|best| best.faults().0 == 0) {
+        if best.as_ref().is_some_and(|best| is_as_good_as_any(best, request)) {
             break;
         }
     }
@@ -41,6 +41,12 @@ pub(super) fn choose(host: &Host, mut draft: Draft, request: &Request) -> (Trial
         format!("no toolkit is chosen: {} names {}, which is not one", variable.name, variable.path.display())
     }));
     (best.unwrap_or_else(|| draft.judge(host, request).remedied(host)), losers)
+}
+
+/// Whether no other toolkit can do better. None brings the driver, which a machine that builds often lacks.
+fn is_as_good_as_any(trial: &Trial, request: &Request) -> bool {
+    let mut errors = trial.report.findings.iter().filter(|finding| finding.severity == Severity::Error);
+    errors.all(|error| request.stages.builds() && CUDA_DRIVER.soname.is_some_and(|name| error.is_for_lack_of(name)))
 }
 
 /// The toolkit that the user chose, alone. Otherwise the one in use, then the rest. `None` stands for no toolkit.

@@ -62,7 +62,8 @@ pub(super) fn kind_at<'a>(host: &Host, path: &'a Path) -> Option<&'a str> {
 pub(super) fn leave_view(host: &Host, path: &Path) -> PathBuf {
     let views = host.real_path(views_dir(host));
     let step = |path: &PathBuf| {
-        Some(host.real_dir_path(path.with_file_name(host.link_target(path)?))).filter(|_| path.starts_with(&views))
+        let target = path.starts_with(&views).then(|| host.link_target(path))??;
+        Some(host.real_dir_path(path.with_file_name(target)))
     };
     // Links within a view are at most a link name and a soname long.
     std::iter::successors(Some(host.real_dir_path(path)), step).take(4).last().unwrap_or_default()

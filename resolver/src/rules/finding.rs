@@ -173,6 +173,11 @@ impl Finding {
         Finding { cause: Some(cause), ..self }
     }
 
+    /// Whether its cause is that no library of this name is found.
+    pub(crate) fn is_for_lack_of(&self, library: &str) -> bool {
+        matches!(&self.cause, Some(Cause::Missing(name)) if name == library)
+    }
+
     /// Marks it as the reason for which a driver never loads.
     pub(super) fn loses_a_driver(self) -> Finding {
         Finding { drivers: DriverImpact::Loses(None), ..self }

@@ -29,7 +29,7 @@ pub struct Survey {
     pub request: Request,
     /// Its dynamic loaders.
     pub loaders: DynamicLoaders,
-    inventory: OnceLock<Inventory>,
+    inventory: Arc<OnceLock<Inventory>>,
     gpus: OnceLock<Vec<Gpu>>,
     crates: OnceLock<Vec<(Crate, Demands)>>,
     linker: OnceLock<Linker>,
@@ -54,6 +54,11 @@ impl Survey {
         let (inventory, gpus, crates, linker, include_path, cl_headers, programs) = Default::default();
         let (host, request, loaders) = (host.clone(), request.clone(), DynamicLoaders::new(host));
         Survey { host, request, loaders, inventory, gpus, crates, linker, include_path, cl_headers, programs }
+    }
+
+    /// Another request about the same machine under the same variables, whose installs are not sought again.
+    pub fn for_request(&self, request: &Request) -> Survey {
+        Survey { inventory: self.inventory.clone(), ..Survey::new(&self.host, request) }
     }
 
     /// What is installed.
@@ -186,16 +191,28 @@ impl Survey {
     /// Does `work` while other threads wait for the compiler and `pkg-config`, and take the inventory.
     pub fn with_tools_asked_meanwhile<T>(&self, work: impl FnOnce() -> T) -> T {
         let Request { needs, binaries, stages, .. } = &self.request;
-        let is_building = stages.builds() && (!needs.is_empty() || binaries.is_empty());
+        let is_building =
+            stages.builds() && (!needs.is_empty() || binaries.is_empty()) && !self.host.has_sought_compiler();
         let is_thorough = is_building && !self.host.is_hasty();
         let may_need_opencl = needs.is_empty() || needs.iter().any(|need| need.stack == Stack::OpenCl);
+        let may_run_opencl = stages.runs() && binaries.is_empty() && may_need_opencl;
+        let ask_linker = || {
+            self.linker();
+            for need in self.build_needs().iter().filter(|need| need.stack == Stack::Cuda) {
+                self.build(need).nvcc(self).map(|nvcc| nvcc.checked_compiler(&self.host));
+            }
+            if may_need_opencl && self.may_compile_c() && self.host.is_live() {
+                // The preprocessor is the slowest to answer, and most often names the headers in the usual place.
+                ClHeaders::find(&self.host, &IncludePath::usual(&self.host));
+            }
+        };
         let look_for_drivers =
             || DRIVERS.iter().for_each(|known| _ = self.inventory().copies(known.file, self.host.arch()));
         let questions: [(bool, &(dyn Fn() + Sync)); 4] = [
-            (is_thorough, &|| _ = self.cl_headers()),
-            (is_building, &|| _ = self.linker()),
+            (is_thorough && self.may_compile_c(), &|| _ = self.include_path()),
+            (is_building, &ask_linker),
             (is_thorough && may_need_opencl, &|| _ = self.host.pkg_config("OpenCL")),
-            (stages.runs() && binaries.is_empty() && may_need_opencl, &look_for_drivers),
+            (may_run_opencl && self.inventory.get().is_none(), &look_for_drivers),
         ];
         thread::scope(|scope| {
             for (_, question) in questions.into_iter().filter(|(is_wanted, _)| *is_wanted) {

@@ -8,10 +8,10 @@ use super::devices::Runtime;
 use super::finding::{Cause, DriverImpact};
 use super::probe::{self, Probed, Prober};
 use super::survey::Binary;
-use super::{Finding, Judge, Program, Rule, Severity, Subject, Survey, doubt};
-use crate::parallel;
+use super::{Build, Finding, Judge, Program, Rule, Severity, Subject, Survey, doubt};
 use crate::sdk::catalog::Library;
 use crate::text::distinct;
+use crate::{Need, parallel};
 
 /// The answer to one request.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,6 +22,8 @@ pub struct Report {
     pub binaries: usize,
     /// Whether errors were turned into warnings, because a snapshot lacks facts that they may rest on.
     pub is_unsure: bool,
+    /// Whether drivers were really run for it.
+    pub is_probed: bool,
 }
 
 impl Report {
@@ -49,7 +51,7 @@ impl Survey {
         let mut findings = fold(findings);
         super::container::point_to_host(self, &mut findings);
         let is_unsure = doubt::doubt_errors(self, &mut findings, &errors);
-        Report { findings, binaries, is_unsure }
+        Report { findings, binaries, is_unsure, is_probed: prober.is_some() }
     }
 
     /// What these rules find, before consequences are folded into their causes.
@@ -60,22 +62,19 @@ impl Survey {
         let mut findings: Vec<_> = judged.into_iter().flat_map(|(findings, _)| findings).collect();
         self.with_tools_asked_meanwhile(|| {
             // A binary that links a library shows how that loads better than an imagined program does.
-            for need in self.run_needs().iter().filter(|need| !linked.contains(&need.loaded_library())) {
-                findings.extend(about(
-                    Subject::Need(need.to_string()),
-                    self.judge_program(rules, &self.program(need), prober),
-                ));
-            }
-        });
-        for build in self.build_needs().iter().map(|need| self.build(need)) {
-            let found = apply(rules, |judge| match judge {
-                Judge::Build(judge) | Judge::Both(_, judge) => judge(self, &build),
-                _ => Vec::new(),
+            let mut to_run = self.run_needs();
+            to_run.retain(|need| !linked.contains(&need.loaded_library()));
+            let judge_run = |need: &Need| about_need(need, self.judge_program(rules, &self.program(need), prober));
+            // Probes of different stacks would compete for one GPU.
+            findings.extend(match prober {
+                Some(_) => to_run.iter().flat_map(judge_run).collect(),
+                None => parallel::map(&to_run, judge_run).concat(),
             });
-            findings.extend(about(Subject::Need(build.need.to_string()), found));
-        }
+            let judge_build = |need: &Need| about_need(need, self.judge_build(rules, &self.build(need)));
+            findings.extend(parallel::map(&self.build_needs(), judge_build).concat());
+        });
         findings.extend(self.judge_project(rules));
-        Report { findings, binaries, is_unsure: false }
+        Report { findings, binaries, ..Report::default() }
     }
 
     /// The findings about the linker, the Cargo project and its crates.
@@ -123,6 +122,13 @@ impl Survey {
         }
     }
 
+    fn judge_build(&self, rules: &[&Rule], build: &Build) -> Vec<Finding> {
+        apply(rules, |judge| match judge {
+            Judge::Build(judge) | Judge::Both(_, judge) => judge(self, build),
+            _ => Vec::new(),
+        })
+    }
+
     fn judge_program(&self, rules: &[&Rule], program: &Program, prober: Option<Prober>) -> Vec<Finding> {
         let mut findings = apply(rules, |judge| match (judge, &program.icd) {
             (Judge::Program(judge) | Judge::Both(judge, _), _) => judge(self, program),
@@ -152,6 +158,10 @@ fn apply(rules: &[&Rule], run: impl Fn(&Judge) -> Vec<Finding>) -> Vec<Finding> 
 
 fn about(subject: Subject, findings: Vec<Finding>) -> impl Iterator<Item = Finding> {
     findings.into_iter().map(move |finding| Finding { subject: Some(subject.clone()), ..finding })
+}
+
+fn about_need(need: &Need, findings: Vec<Finding>) -> Vec<Finding> {
+    about(Subject::Need(need.to_string()), findings).collect()
 }
 
 /// A lost driver beside a working one keeps its rule's severity. With none left, each loss is an error.

@@ -59,7 +59,8 @@ impl Inventory {
         let name = name.as_ref();
         let copies = self.library_dirs.iter().flat_map(|(dir, install)| {
             let pattern = name.to_str().filter(|name| name.contains('*'));
-            let mut paths = pattern.map_or_else(|| vec![dir.join(name)], |pattern| self.host.glob(dir, pattern));
+            let exact = || Vec::from_iter((!self.host.surely_lacks(dir, name)).then(|| dir.join(name)));
+            let mut paths = pattern.map_or_else(exact, |pattern| self.host.glob(dir, pattern));
             paths.sort_by_key(|path| path.as_os_str().as_encoded_bytes().iter().filter(|&&byte| byte == b'.').count());
             paths.into_iter().filter_map(move |path| {
                 let elf = self.host.elf(&path).ok().filter(|elf| elf.arch == arch && elf.kind == ElfKind::Library)?;

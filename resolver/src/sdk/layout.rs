@@ -111,8 +111,7 @@ impl VersionMark {
                 Version::find(&String::from_utf8_lossy(&rest[..rest.len().min(32)]))
             }
             VersionMark::CudaMacro(header, name) => {
-                let number = u32::try_from(host.header(first(header)?).ok()?.number(name)?).ok()?;
-                Some(Version::of_cuda_number(number))
+                Some(Version::of_cuda_number(u32::try_from(host.header_number(first(header)?, name)?).ok()?))
             }
             VersionMark::RootName => Version::find(&host.real_path(root).file_name()?.to_string_lossy()),
         }

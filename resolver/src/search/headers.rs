@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::{Outcome, Source, Trace};
 use crate::Host;
 use crate::formats::compiler_output;
@@ -22,16 +24,27 @@ impl IncludePath {
         let args = host.flags_variable("CPPFLAGS").into_iter().chain(["-E", "-v", "-xc", "/dev/null"].map(Into::into));
         let output = (!host.is_hasty()).then(|| host.ask_compiler(args).ok()).flatten();
         let told = output.and_then(|output| compiler_output::include_dirs(&output));
-        let told = told.map(|dirs| [host.unasked_entries("CPATH"), dirs].concat());
-        let dirs = told.unwrap_or_else(|| {
-            let usual = [
-                "/usr/local/include".into(),
-                Path::new("/usr/include").join(host.arch().multiarch()),
-                "/usr/include".into(),
-            ];
-            VARIABLES.iter().flat_map(|name| host.list_variable(name)).chain(usual).collect()
-        });
-        let listed = VARIABLES.map(|name| (name, host.list_variable(name)));
+        match told {
+            Some(dirs) => IncludePath::with_sources(host, [host.unasked_entries("CPATH"), dirs].concat()),
+            None => IncludePath::usual(host),
+        }
+    }
+
+    /// The directories that a distribution's compiler would search.
+    pub fn usual(host: &Host) -> IncludePath {
+        let system = [
+            "/usr/local/include".into(),
+            Path::new("/usr/include").join(host.arch().multiarch()),
+            "/usr/include".into(),
+        ];
+        IncludePath::with_sources(
+            host,
+            VARIABLES.iter().flat_map(|name| host.list_variable(name)).chain(system).collect(),
+        )
+    }
+
+    fn with_sources(host: &Host, dirs: Vec<PathBuf>) -> IncludePath {
+        let listed = VARIABLES.map(|name| (name, FxHashSet::from_iter(host.list_variable(name))));
         let source = |dir: &PathBuf| {
             listed
                 .iter()
@@ -50,8 +63,8 @@ impl IncludePath {
     pub fn find(&self, name: &str) -> Trace {
         let mut trace = Trace::new(name);
         self.dirs.iter().any(|(dir, source)| {
-            let outcome = match self.host.read(dir.join(name)) {
-                Ok(_) => Outcome::Found,
+            let outcome = match self.host.check_readable(&dir.join(name)) {
+                Ok(()) => Outcome::Found,
                 Err(error @ (FileError::Missing | FileError::NotRegular(FileKind::Directory))) => {
                     Outcome::Unopened(error)
                 }

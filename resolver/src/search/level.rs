@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::headers::IncludePath;
 use crate::formats::c_header::{Header, Preprocessor};
 use crate::formats::elf::{Elf, SymbolName};
+use crate::memo::Memo;
 use crate::{Host, Level};
 
 /// The macro with which a program chooses the level that the headers declare.
@@ -47,8 +48,35 @@ pub struct ClHeaders {
     /// The level that the user's flags choose, or else the default.
     pub target: Level,
     /// Each level that the headers know, oldest first, with the functions that `CL/cl.h` declares at it.
-    pub levels: Vec<(Level, Vec<Arc<str>>)>,
+    pub levels: FunctionsByLevel,
     files: Vec<(&'static str, Arc<Header>)>,
+}
+
+/// Levels, oldest first, each with its functions.
+pub type FunctionsByLevel = Arc<[(Level, Vec<Arc<str>>)]>;
+
+/// What a set of headers declares, whatever the user's flags are.
+#[derive(Clone)]
+struct Declared {
+    default_target: Level,
+    levels: FunctionsByLevel,
+}
+
+/// By the addresses of the headers, which the host keeps alive.
+type DeclaredByFiles = Memo<Vec<usize>, Option<Declared>>;
+
+impl Declared {
+    fn by(files: &[(&'static str, Arc<Header>)]) -> Option<Declared> {
+        let (default_target, _) = preprocess(files, None)?;
+        let mut targets = Level::KNOWN.to_vec();
+        targets.extend((!targets.contains(&default_target)).then_some(default_target));
+        targets.sort();
+        let declared = |target| {
+            let (reached, functions) = preprocess(files, Some(target))?;
+            (reached >= target).then_some((target, functions))
+        };
+        Some(Declared { default_target, levels: targets.into_iter().filter_map(declared).collect() })
+    }
 }
 
 impl ClHeaders {
@@ -56,16 +84,9 @@ impl ClHeaders {
     pub fn find(host: &Host, include_path: &IncludePath) -> Option<ClHeaders> {
         let path = include_path.find(CORE_HEADER).found()?.to_owned();
         let files = read(host, include_path, &[CORE_HEADER, "CL/cl_version.h"]);
-        let (default_target, _) = preprocess(&files, None)?;
-        let mut targets = Level::KNOWN.to_vec();
-        targets.extend((!targets.contains(&default_target)).then_some(default_target));
-        let declared = |&target| {
-            preprocess(&files, Some(target))
-                .filter(|(reached, _)| *reached >= target)
-                .map(|(_, functions)| (target, functions))
-        };
-        let mut levels: Vec<_> = targets.iter().filter_map(declared).collect();
-        levels.sort_by_key(|(level, _)| *level);
+        let key: Vec<_> = files.iter().map(|(_, header)| Arc::as_ptr(header) as usize).collect();
+        let Declared { default_target, levels } =
+            host.derived::<DeclaredByFiles>().get_or(&key, || Declared::by(&files))?;
         let flags = host.compiler().map(|compiler| compiler.args.clone()).unwrap_or_default();
         let chosen = chosen_target(&[flags, host.flags_variable("CPPFLAGS")].concat());
         let target =

@@ -18,11 +18,8 @@ themselves, so this is a warning.",
 };
 
 fn judge(survey: &Survey, build: &Build) -> Vec<Finding> {
-    let Some((wanted, headers)) =
-        build.need.level().zip(survey.cl_headers()).filter(|(wanted, headers)| headers.highest() < *wanted)
-    else {
-        return Vec::new();
-    };
+    let Some(wanted) = build.need.level() else { return Vec::new() };
+    let Some(headers) = survey.cl_headers().filter(|headers| headers.highest() < wanted) else { return Vec::new() };
     let trace = survey.include_path().find(build.library.header);
     let unlist = trace.winner().and_then(|winner| match winner.source {
         Source::Variable(name) => {

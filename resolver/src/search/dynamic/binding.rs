@@ -6,6 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Flavour, ObjectId, Process};
 use crate::formats::elf::{Binding, Elf, Import, SymbolName, VersionNeed};
+use crate::parallel;
+
+/// Fewer libraries than this are bound by the time that a thread has started.
+const WORTH_A_THREAD: usize = 8;
 
 /// What one object fails to get from another.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,12 +58,16 @@ impl Fault {
     }
 }
 
-/// Libraries that have bound in some process. They bind again wherever the same files surround them.
+/// Libraries that have bound in some process, by dynamic loader. They bind again wherever the same files surround them.
 #[derive(Default)]
-pub(super) struct Bound(Mutex<FxHashMap<FileKey, Arc<Surroundings>>>);
+pub(super) struct Bound(Mutex<FxHashMap<(Option<FileKey>, FileKey), Surroundings>>);
 
 /// The address of a library's [`Elf`], which the host keeps alive and never duplicates.
 type FileKey = usize;
+
+fn key_of(elf: &Arc<Elf>) -> FileKey {
+    Arc::as_ptr(elf) as FileKey
+}
 
 struct Surroundings {
     needs: Vec<Option<FileKey>>,
@@ -67,26 +75,33 @@ struct Surroundings {
 }
 
 pub(super) fn faults(process: &Process, requesters: &[ObjectId], scope: &[ObjectId], eager: bool) -> Vec<Fault> {
-    let key = |object: ObjectId| Arc::as_ptr(&process.objects[object].elf) as FileKey;
+    let key = |object: ObjectId| key_of(&process.objects[object].elf);
     let in_scope: FxHashSet<FileKey> = scope.iter().map(|&object| key(object)).collect();
     let is_complete = scope.iter().all(|&object| process.objects[object].needs.iter().all(Option::is_some));
     let binder = Binder { process, scope, eager, is_complete };
-    let bound = &process.loader.bound.0;
+    let (bound, loader) = (&process.loader.bound.0, process.loader.elf.as_ref().ok().map(key_of));
+    let needs_of = |requester: ObjectId| process.objects[requester].needs.iter().map(|need| need.map(key));
+    let has_bound = |&requester: &ObjectId| {
+        bound.lock().unwrap().get(&(loader, key(requester))).is_some_and(|known| {
+            needs_of(requester).eq(known.needs.iter().copied())
+                && known.providers.iter().all(|file| in_scope.contains(file))
+        })
+    };
     let bind = |&requester: &ObjectId| {
-        let needs: Vec<_> = process.objects[requester].needs.iter().map(|need| need.map(key)).collect();
-        let known = bound.lock().unwrap().get(&key(requester)).cloned();
-        if known.is_some_and(|known| known.needs == needs && known.providers.iter().all(|file| in_scope.contains(file)))
-        {
-            return Vec::new();
-        }
         let (faults, providers) = binder.bind(requester);
-        if faults.is_empty() && is_complete && requester != Process::PROGRAM && !providers.contains(&Process::PROGRAM) {
-            let providers = providers.into_iter().map(key).collect();
-            bound.lock().unwrap().insert(key(requester), Arc::new(Surroundings { needs, providers }));
+        // A program's file is not kept, so its address may come to mean another.
+        let mut involved = process.objects[requester].needs.iter().flatten().chain(&providers).chain([&requester]);
+        if faults.is_empty() && is_complete && !involved.any(|&object| object == Process::PROGRAM) {
+            let (needs, providers) = (needs_of(requester).collect(), providers.iter().copied().map(key).collect());
+            bound.lock().unwrap().insert((loader, key(requester)), Surroundings { needs, providers });
         }
         faults
     };
-    requesters.iter().flat_map(bind).collect()
+    let unbound: Vec<_> = requesters.iter().copied().filter(|requester| !has_bound(requester)).collect();
+    match is_complete && unbound.len() >= WORTH_A_THREAD {
+        true => parallel::map(&unbound, bind).concat(),
+        false => unbound.iter().flat_map(bind).collect(),
+    }
 }
 
 struct Binder<'a> {
@@ -102,7 +117,7 @@ impl Binder<'_> {
     fn bind(&self, requester: ObjectId) -> (Vec<Fault>, Vec<ObjectId>) {
         let elf = &self.process.objects[requester].elf;
         let own = elf.symbols();
-        let mut unfound: Vec<Import> = own.imports().collect();
+        let mut unfound: Vec<Import> = if self.is_complete { own.imports().collect() } else { Vec::new() };
         let mut providers = Vec::new();
         // Only whether a symbol is found matters, so the likeliest objects are asked first.
         let direct: Vec<_> = self.process.objects[requester].needs.iter().flatten().copied().collect();
@@ -133,7 +148,7 @@ impl Binder<'_> {
                 fault(Some(provider), problem, Some(&need.name), None);
             }
         }
-        let bindings = if unfound.is_empty() || !self.is_complete { FxHashMap::default() } else { own.bindings() };
+        let bindings = if unfound.is_empty() { FxHashMap::default() } else { own.bindings() };
         for import in &unfound {
             let Some(&binding) = bindings.get(&import.index) else { continue };
             let problem = match import.version.and_then(|need| self.version_problem(requester, need)) {

@@ -82,7 +82,11 @@ impl Glibc {
     /// Tries one list of directories, and tells whether the whole search ends in it.
     fn try_dirs(&self, trace: &mut Trace, name: &OsStr, dirs: &[PathBuf], source: &Source) -> bool {
         for dir in dirs {
-            if self.subdirs(dir).iter().chain([dir]).any(|dir| self.try_file(trace, dir.join(name), source)) {
+            let try_dir = |dir: &PathBuf| match self.host.surely_lacks(dir, name) {
+                true => trace.record(dir.join(name), source, Outcome::Unopened(FileError::Missing)),
+                false => self.try_file(trace, dir.join(name), source),
+            };
+            if self.subdirs(dir).iter().chain([dir]).any(try_dir) {
                 return true;
             }
             let looped = trace.attempts.last().is_some_and(|last| last.outcome == Outcome::Unopened(FileError::Loop));
@@ -123,7 +127,8 @@ impl Glibc {
         /// Asking the processor is slow in a virtual machine, so it waits until one of these is seen.
         const OUTERMOST: [&str; 6] = ["glibc-hwcaps", "tls", "x86_64", "haswell", "avx512_1", "aarch64"];
         self.subdirs.get_or(dir.as_os_str(), || {
-            if !self.host.is_dir(dir) || !OUTERMOST.iter().any(|name| self.host.is_dir(dir.join(name))) {
+            let has = |name| !self.host.surely_lacks(dir, name) && self.host.is_dir(dir.join(name));
+            if !self.host.is_dir(dir) || !OUTERMOST.into_iter().any(has) {
                 return Arc::default();
             }
             let hwcaps = self.hwcaps().iter().map(|name| Path::new("glibc-hwcaps").join(name));

@@ -46,7 +46,7 @@ pub struct DynamicLoader {
     is_secure: bool,
     /// Searches in which no run path takes part, and which are therefore the same for every requester.
     plain_searches: Memo<OsString, Found>,
-    bound: binding::Bound,
+    bound: Arc<binding::Bound>,
 }
 
 enum Flavour {
@@ -106,7 +106,7 @@ impl DynamicLoader {
             true => Flavour::Musl(musl::Musl::new(host, &path, arch)),
             false => Flavour::Glibc(glibc::Glibc::new(host, elf.as_deref().ok(), arch)),
         };
-        let (plain_searches, bound) = Default::default();
+        let (plain_searches, bound) = (Memo::default(), host.derived());
         DynamicLoader { path, elf, arch, host: host.clone(), flavour, is_secure, plain_searches, bound }
     }
 

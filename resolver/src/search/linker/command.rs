@@ -3,6 +3,8 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::LinkerKind;
 use crate::Host;
 use crate::formats::arch::{self, Arch};
@@ -87,10 +89,9 @@ impl LinkCommand {
             }
         }
         let (flags, listed) = (host.flags_variable("LDFLAGS"), host.list_variable("LIBRARY_PATH"));
+        let listed: FxHashSet<_> = listed.iter().map(PathBuf::as_path).filter(|entry| entry.is_absolute()).collect();
         let source = |dir: &OsString| match Path::new(dir) {
-            dir if listed.iter().any(|entry| entry.is_absolute() && dir.starts_with(entry)) => {
-                Source::Variable("LIBRARY_PATH")
-            }
+            dir if dir.ancestors().any(|above| listed.contains(above)) => Source::Variable("LIBRARY_PATH"),
             _ if flags.iter().any(|flag| flag.as_encoded_bytes().ends_with(dir.as_encoded_bytes())) => {
                 Source::Variable("LDFLAGS")
             }
