@@ -8,6 +8,7 @@ mod bad_input;
 mod binding;
 mod cache;
 mod candidates;
+mod costs;
 mod graphs;
 mod headers;
 mod limits;

@@ -1,0 +1,2 @@
+# strace, with which file-system calls are counted.
+deb strace libunwind8
