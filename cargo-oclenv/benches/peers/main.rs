@@ -1,14 +1,10 @@
-//! Times the command against the tools that people use for the same jobs, and prints a Markdown table.
+//! Times every command and the library against the tools that people use for the same jobs, and prints Markdown tables.
 //!
-//! `cargo bench` runs every row, and `cargo bench -- tree` those whose name contains `tree`. The rows need `gdb`,
-//! `cmake` 3.24 or later, and `micromamba`; the other peers are fetched.
+//! `cargo bench` runs every row, and `cargo bench -- tree` those whose name contains `tree`. The rows need `gdb` and
+//! `micromamba`; the other peers are fetched. A new row is a line in one module's `ROWS`.
 
-#[cfg(all(feature = "installer", target_os = "linux"))]
-mod installs;
 #[cfg(target_os = "linux")]
-mod measure;
-#[cfg(target_os = "linux")]
-mod rows;
+mod tables;
 
 #[cfg(not(target_os = "linux"))]
 fn main() {
@@ -17,22 +13,13 @@ fn main() {
 
 #[cfg(target_os = "linux")]
 fn main() {
-    let (options, filters): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|it| it.starts_with('-'));
-    // `cargo test --all-targets` also starts this program, without the option.
-    if !options.iter().any(|option| option == "--bench") {
-        return;
-    }
-    let wanted = |name: &str| filters.is_empty() || filters.iter().any(|filter| name.contains(filter));
-    let rows: Vec<_> = rows::ROWS.iter().filter(|(name, _)| wanted(name)).collect();
-    assert!(!rows.is_empty(), "no row is named like {filters:?}");
-
-    println!("| Job | Time | Peak memory | Peer | Peer's time | Peer's memory | Speed over peer | Runs |");
-    println!("|---|--:|--:|---|--:|--:|--:|--:|");
-    for (name, prepare) in rows {
-        let scratch = tempfile::tempdir().expect("a scratch directory");
-        let comparison = prepare(scratch.path());
-        let [ours, peer] = measure::interleave([comparison.ours, comparison.peer]);
-        let speed = peer.median.div_duration_f64(ours.median);
-        println!("| {name} | {ours} | `{}` | {peer} | {speed:.2}× | {} |", comparison.peer_name, ours.runs);
+    let args: Vec<_> = std::env::args().skip(1).collect();
+    match args.split_first() {
+        Some((first, job)) if first == tables::library::OPTION => tables::library::do_job(job),
+        // `cargo test --all-targets` also starts this program, without the option.
+        _ if args.iter().any(|arg| arg == "--bench") => {
+            tables::print(&Vec::from_iter(args.into_iter().filter(|arg| !arg.starts_with('-'))))
+        }
+        _ => {}
     }
 }
