@@ -111,10 +111,14 @@ impl Host {
         if let Some(bytes) = self.disk.imagined_file(path) {
             return Ok(bytes);
         }
-        let size = Some(self.stat(path)?.size).filter(|&size| size <= MAX_TEXT).ok_or(FileError::TooLarge(MAX_TEXT))?;
-        let mut bytes = Vec::with_capacity(size as usize + 1);
+        let mut bytes = Vec::with_capacity(self.text_size(path)? as usize + 1);
         self.open(path)?.take(MAX_TEXT).read_to_end(&mut bytes)?;
         Ok(bytes.into())
+    }
+
+    /// The size of a text file that is not past the limit.
+    pub(super) fn text_size(&self, path: &Path) -> Result<u64, FileError> {
+        Some(self.stat(path)?.size).filter(|&size| size <= MAX_TEXT).ok_or(FileError::TooLarge(MAX_TEXT))
     }
 
     /// What `look` makes of a file of any size, which is neither copied nor kept.

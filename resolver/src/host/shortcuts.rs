@@ -42,7 +42,8 @@ impl Host {
     /// Whether a text file can be read.
     pub fn check_readable(&self, path: &Path) -> Result<(), FileError> {
         match self.disk.tape.is_off() && self.disk.imagined_file(path).is_none() {
-            true => self.ask(&self.files.shortcuts.readable, path, |path| self.open(path).map(drop)),
+            true => self
+                .ask(&self.files.shortcuts.readable, path, |path| self.text_size(path).and(self.open(path)).map(drop)),
             false => self.read(path).map(drop),
         }
     }
