@@ -63,6 +63,32 @@ fn opencl_with_no_link_name() {
 }
 
 #[test]
+fn a_link_attribute_needs_no_link_name() {
+    let (scratch, cuda) = (tempfile::tempdir().unwrap(), part("conda-cuda13"));
+    let prefix = scratch.path().join("prefix");
+    prefix_with_loader(&prefix);
+    let libraries = [
+        ("OpenCL", "clUnloadCompiler", &["opencl"][..], ("OPENCL_ROOT", &*prefix)),
+        ("cudart", "cudaGetLastError", &["cudart", "--static"], ("CUDA_HOME", &cuda)),
+    ];
+    for (library, function, args, root) in libraries {
+        for (kind_name, kind) in KINDS {
+            let name = format!("attribute-{}-{kind_name}", args[0]);
+            let dir = scratch.path().join(&name);
+            write(dir.join("Cargo.toml"), format!("[package]\nname = '{name}'\nedition = '2024'\n"));
+            let declaration =
+                format!("#[link(name = {library:?})] unsafe extern \"C\" {{ safe fn {function}() -> i32; }}");
+            write(
+                dir.join("src/main.rs"),
+                format!("{declaration} fn main() {{ print!(\"gave {{}}\", {function}()); }}"),
+            );
+            new_crate(&scratch, &name, args, kind);
+            assert!(cargo(&dir, &[root], "run --quiet").contains("gave "));
+        }
+    }
+}
+
+#[test]
 fn cudart_from_wheels() {
     passes("cudart", &["cuda@12"], &[("VIRTUAL_ENV", &part("wheel-cuda12"))]);
 }

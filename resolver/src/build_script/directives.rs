@@ -45,6 +45,12 @@ impl Directives<'_> {
             } else {
                 vec![(found.library.link_name.into(), found.file.clone())]
             };
+            if target.os != Os::Windows {
+                // For `#[link]`. It is named like an archive, since Cargo lets `dlopen` search the directory too.
+                let script = format!("INPUT(-l{}-{})\n", target.package, files[0].0);
+                let plain = file_name(target.os, found.library.link_name, true);
+                entries.insert(PathBuf::from(plain), Node::File(script.into_bytes().into()));
+            }
             for (name, file) in files {
                 let name = format!("{}-{name}", target.package);
                 let node = match &found.generated {
