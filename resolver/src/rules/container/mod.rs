@@ -33,20 +33,19 @@ pub(super) fn point_to_host(survey: &Survey, findings: &mut [Finding]) {
     let is_hosts = |finding: &&mut Finding| finding.severity > Severity::Note && OF_THE_HOST.contains(&finding.code);
     for finding in findings.iter_mut().filter(is_hosts) {
         let Some(engine) = Engine::around(&survey.host) else { return };
-        let start = match engine {
-            Engine::Apptainer | Engine::Singularity => format!("{} exec", engine.name()),
-            Engine::Docker | Engine::Podman | Engine::Cdi => format!("{} run", engine.name()),
-            Engine::Bwrap => "bwrap".into(),
+        let (start, end) = match engine {
+            Engine::Apptainer | Engine::Singularity => ("exec", "IMAGE COMMAND"),
+            Engine::Docker | Engine::Podman | Engine::Cdi => ("run", "IMAGE COMMAND"),
+            Engine::Bwrap => ("MOUNTS", "COMMAND"),
         };
         let needs = survey.request.needs.iter().map(|need| quote(need.to_string()) + " ").collect::<String>();
-        let arguments = format!("cargo oclenv container {needs}--runtime {}", engine.name());
-        finding.evidence.push(format!("this is the inside of a container, started by {}", engine.name()));
+        let name = engine.name();
+        let line = format!("eval \"{name} {start} $(cargo oclenv container {needs}--runtime {name}) {end}\"");
+        finding.evidence.push(format!("this is the inside of a container, started by {name}"));
         finding.fixes.retain(|fix| !fix.summary.starts_with("if this is a container"));
         // A repair that works in here, with no root, is quicker than a restart.
         let place = finding.fixes.iter().take_while(|fix| fix.command.is_some() && !fix.needs_root).count();
-        finding
-            .fixes
-            .insert(place, Fix::advice(format!("on the host, give `{start}` the arguments that `{arguments}` prints")));
+        finding.fixes.insert(place, Fix::advice(format!("on the host, start the container with `{line}`")));
     }
 }
 
