@@ -55,9 +55,10 @@ fn modulefile_lines(name: &str, change: &Change) -> String {
     match change {
         Change::Set(value) => call("setenv", value),
         Change::Unset => format!("unsetenv(\"{name}\")\n"),
-        Change::List { first, removed } => {
+        Change::List { first, last, removed } => {
             let removals = removed.iter().map(|entry| call("remove_path", entry.as_os_str()));
-            removals.chain(first.iter().rev().map(|entry| call("prepend_path", entry.as_os_str()))).collect()
+            let first = first.iter().rev().map(|entry| call("prepend_path", entry.as_os_str()));
+            removals.chain(first).chain(last.iter().map(|entry| call("append_path", entry.as_os_str()))).collect()
         }
     }
 }

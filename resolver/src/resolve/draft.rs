@@ -131,6 +131,7 @@ fn carry_out(
             Some(name) => environment.set(name, value),
             None => return false,
         },
+        Remedy::Reach(dir) => environment.append("PATH", dir),
         Remedy::Load(..) | Remedy::Preload(_) => return false,
     }
     true
@@ -142,7 +143,7 @@ pub(super) fn refusals(host: &Host, report: &Report) -> Vec<String> {
     let files = faults.flat_map(|finding| &finding.fixes).filter_map(|fix| match fix.remedy.as_ref()? {
         Remedy::Load(_, path) | Remedy::Preload(path) => Some(path.as_path()),
         Remedy::Set(_, value) => Some(Path::new(value)).filter(|path| host.elf(path).is_ok()),
-        Remedy::Remove(..) => None,
+        Remedy::Remove(..) | Remedy::Reach(_) => None,
     });
     files
         .filter(|file| !libraries::is_trusted(host, file))

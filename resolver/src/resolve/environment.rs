@@ -19,6 +19,8 @@ pub enum Change {
     List {
         /// The entries that go first, in order.
         first: Vec<PathBuf>,
+        /// The entries that go last, unless the list has them.
+        last: Vec<PathBuf>,
         /// The entries that are taken out.
         removed: Vec<PathBuf>,
     },
@@ -45,20 +47,26 @@ impl Environment {
     }
 
     pub(super) fn prepend(&mut self, name: &'static str, entry: impl Into<PathBuf>) {
-        let (entry, (first, _)) = (entry.into(), self.list(name));
+        let (entry, [first, ..]) = (entry.into(), self.list(name));
         first.retain(|earlier| *earlier != entry);
         first.insert(0, entry);
     }
 
+    pub(super) fn append(&mut self, name: &'static str, entry: &Path) {
+        let [_, last, _] = self.list(name);
+        last.retain(|earlier| earlier != entry);
+        last.push(entry.into());
+    }
+
     pub(super) fn remove(&mut self, name: &'static str, entry: &Path) {
-        let (first, removed) = self.list(name);
+        let [first, _, removed] = self.list(name);
         first.retain(|earlier| earlier != entry);
         removed.extend((!removed.iter().any(|earlier| earlier == entry)).then(|| entry.to_owned()));
     }
 
-    fn list(&mut self, name: &'static str) -> (&mut Vec<PathBuf>, &mut Vec<PathBuf>) {
-        match self.0.entry(name).or_insert(Change::List { first: Vec::new(), removed: Vec::new() }) {
-            Change::List { first, removed } => (first, removed),
+    fn list(&mut self, name: &'static str) -> [&mut Vec<PathBuf>; 3] {
+        match self.0.entry(name).or_insert(Change::List { first: Vec::new(), last: Vec::new(), removed: Vec::new() }) {
+            Change::List { first, last, removed } => [first, last, removed],
             _ => unreachable!("{name} is used both as a list and as one value"),
         }
     }
@@ -68,13 +76,14 @@ impl Environment {
         let value = |name, change: &Change| match change {
             Change::Set(value) => Some(value.clone()),
             Change::Unset => None,
-            Change::List { first, removed } => {
+            Change::List { first, last, removed } => {
                 let mut kept = host.list_variable(name);
                 if name == "PATH" && host.variable(name).is_none() {
                     kept = crate::text::split(crate::host::DEFAULT_PATH.as_ref(), b":").collect();
                 }
                 kept.retain(|entry| !first.contains(entry) && !removed.contains(entry));
                 let mut entries: Vec<_> = first.iter().chain(&kept).collect();
+                entries.extend(last.iter().filter(|entry| !first.contains(entry) && !kept.contains(entry)));
                 // Views of different kinds have one order, however often and in whatever order they are applied.
                 let views = entries.iter().take_while(|entry| view::kind_at(host, entry).is_some()).count();
                 entries[..views]
@@ -95,7 +104,7 @@ impl Environment {
         self.0.values().flat_map(|change| match change {
             Change::Set(value) => vec![Path::new(value)],
             Change::Unset => Vec::new(),
-            Change::List { first, .. } => first.iter().map(PathBuf::as_path).collect(),
+            Change::List { first, last, .. } => first.iter().chain(last).map(PathBuf::as_path).collect(),
         })
     }
 }

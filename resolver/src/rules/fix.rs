@@ -24,6 +24,8 @@ pub(crate) enum Remedy {
     Preload(PathBuf),
     /// These entries must leave this list.
     Remove(String, Vec<PathBuf>),
+    /// `PATH` must hold this directory.
+    Reach(PathBuf),
     /// This variable must have this value.
     Set(String, OsString),
 }

@@ -58,6 +58,11 @@ pub(super) fn prepend(name: &str, entry: &Path) -> Fix {
     }
 }
 
+/// Puts a system directory last in `PATH`, where it hides none of the user's programs.
+pub(super) fn extend_path(dir: &Path) -> Fix {
+    Fix::command(format!("add {} to PATH", dir.display()), format!("export PATH=\"${{PATH:+$PATH:}}\"{}", quote(dir)))
+}
+
 /// Makes builds take this toolkit, through the root variable that counts.
 pub(super) fn choose_toolkit(survey: &Survey, toolkit: &Install) -> Fix {
     let stack = toolkit.layout.stack;

@@ -1,5 +1,7 @@
 //! `compiler-not-found`
 
+use std::path::Path;
+
 use crate::host::ToolError;
 use crate::rules::{Finding, Fix, Judge, Rule, Severity, Survey, Symptom, fixes};
 use crate::sdk::packages;
@@ -22,15 +24,21 @@ fn judge(survey: &Survey) -> Vec<Finding> {
     let Some(error) = survey.linker().unasked.as_ref().filter(|error| **error != ToolError::NotLive) else {
         return Vec::new();
     };
-    let fix = match error {
+    // With no `PATH`, the usual directories are searched.
+    let off_the_path = match error {
+        ToolError::NotFound(name) => host.with_variables([("PATH".into(), None)]).which(name),
+        _ => None,
+    };
+    let fix = off_the_path.as_deref().and_then(Path::parent).map(fixes::extend_path).unwrap_or_else(|| match error {
         _ if survey.request.cargo.is_some() && *error != ToolError::NotFound("cc".into()) => {
             Fix::advice("correct the linker and the rustflags in Cargo's configuration")
         }
         _ if host.variable("CC").is_some() && host.which("cc").is_some() => fixes::unset("CC"),
         ToolError::NotFound(_) => fixes::install(host, &packages::COMPILER),
         _ => Fix::advice("correct CC, CFLAGS and LDFLAGS"),
-    };
+    });
     let is_asked_for = survey.request.cargo.is_some() || survey.request.needs.iter().any(|need| need.stated);
     let severity = if is_asked_for { Severity::Error } else { Severity::Note };
-    vec![Finding::new(severity, format!("nothing can be linked: {error}")).with_fixes([fix])]
+    let elsewhere = off_the_path.map(|path| format!("{} exists, but PATH does not lead to it", path.display()));
+    vec![Finding::new(severity, format!("nothing can be linked: {error}")).with_evidence(elsewhere).with_fixes([fix])]
 }

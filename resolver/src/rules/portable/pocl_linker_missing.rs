@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::Host;
 use crate::formats::elf::Elf;
 use crate::rules::devices::Runtime;
-use crate::rules::{Finding, Fix, Judge, Program, Rule, Severity, Survey, Symptom, fixes, symptom};
+use crate::rules::{Finding, Fix, Judge, Program, Remedy, Rule, Severity, Survey, Symptom, fixes, symptom};
 use crate::sdk::catalog::is_pocl;
 use crate::sdk::packages;
 use crate::text::{fits, list};
@@ -46,7 +46,7 @@ fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
             Fix::advice(format!("install conda-forge's `ld_impl_linux-64` or `binutils` in {}", prefix.display()))
         });
         let from_system = match Path::new(USUAL_LINKER).parent().filter(|_| host.exists(USUAL_LINKER)) {
-            Some(dir) => fixes::prepend("PATH", dir),
+            Some(dir) => fixes::extend_path(dir).with_remedy(Remedy::Reach(dir.into())),
             None => fixes::install(host, &packages::LINKER),
         };
         let finding = runtime
