@@ -15,7 +15,7 @@ fn an_error_is_tied_only_to_a_finding_about_what_it_names() {
     let here = ask(r"> > 10:00:01 /usr/bin/ld: \e[31mcannot find\e[0m -lOpenCL\r\n");
     assert!(here.status == Status::Exited(1) && here.stdout.contains("error[link-name-missing]"), "{here}");
     let other = ask(r"/usr/bin/ld: cannot find -lOpenCL\n/usr/bin/ld: cannot find -lzstd\n");
-    assert!(other.stdout.contains("-lzstd\nNothing found on this machine"), "{other}");
+    assert!(other.stdout.contains("-lzstd\nThe cause may lie in the compiler command"), "{other}");
     assert!(ask("all is well").assert_success().stdout.contains("no error"));
     let missing = system.run("cargo oclenv explain --log absent.log");
     assert!(missing.status == Status::Exited(2) && missing.stderr.contains("absent.log"), "{missing}");
@@ -25,6 +25,27 @@ fn an_error_is_tied_only_to_a_finding_about_what_it_names() {
 fn another_machines_error_gets_its_likely_causes() {
     let output = system("ocl_icd; pocl").run("echo 'clGetPlatformIDs(-1001)' | cargo oclenv explain --log -");
     assert!(output.success() && output.stdout.contains("\n  no-driver-registered "), "{output}");
+}
+
+#[test]
+fn an_unexplained_error_gets_its_next_step_once() {
+    let system = system("ocl_icd_dev; pocl; nvidia_driver 575.57.08; installed_toolkit 12.4");
+    for (log, steps) in [
+        (r"undefined reference to cudaMalloc\nundefined reference to clGetPlatformIDs@OPENCL_1.0", &["link --`"][..]),
+        ("clBuildProgram returns -11", &["check opencl --for run`", "container opencl --runtime"]),
+        ("Segmentation fault", &["check --binary PROGRAM`", "container --runtime"]),
+        ("fatal error: CL/cl.h: No such file or directory", &["check opencl --for build`"]),
+    ] {
+        let output = system.run(&format!("printf '{log}' | cargo oclenv explain --log -"));
+        let given: Vec<_> = output.stdout.lines().filter(|line| line.starts_with("next: ")).collect();
+        assert!(given.len() == steps.len() && given.iter().zip(steps).all(|(line, it)| line.contains(it)), "{output}");
+    }
+}
+
+#[test]
+fn link_asks_for_the_compiler_command_in_place_of_a_build_tool() {
+    let output = system("write build '#!/bin/sh'; chmod +x build").run("cargo oclenv link -- ./build");
+    assert!(output.status == Status::Exited(2) && output.stderr.contains("that make printed"), "{output}");
 }
 
 #[test]

@@ -36,13 +36,14 @@ pub fn run(path: &Path, binaries: &[PathBuf], selection: &Selection, format: For
     Ok(Status::broken_if(all.iter().any(|finding| finding.severity == Severity::Error)))
 }
 
-fn error_json(Diagnosis { sighting, causes, findings }: &Diagnosis) -> Value {
+fn error_json(Diagnosis { sighting, causes, findings, next_steps }: &Diagnosis) -> Value {
     json!({
         "line": sighting.line,
         "text": sighting.text,
         "count": sighting.count,
         "findings": Value::from_iter(findings.iter().map(|finding| finding.code)),
         "likely_causes": Value::from_iter(causes.iter().map(|rule| rule.code)),
+        "next_steps": next_steps,
     })
 }
 
@@ -61,12 +62,19 @@ fn write(diagnoses: &[Diagnosis], all: &[Finding], left_out: usize) -> Page {
     let codes = |it: &Diagnosis| Vec::from_iter(it.causes.iter().map(|rule| rule.code));
     for first in distinct(unexplained(), |it| codes(it)) {
         unexplained().filter(|it| codes(it) == codes(first)).for_each(|it| quote(&mut page, it));
-        page.put(STRONG, "Nothing found on this machine explains that. The likely causes:").end();
+        let verdict = match first.sighting.symptom.is_of_linkers() {
+            true => "The cause may lie in the compiler command.",
+            false => "Nothing found on this machine explains that.",
+        };
+        page.put(STRONG, format_args!("{verdict} The likely causes:")).end();
         let width = first.causes.iter().map(|rule| rule.code.len()).max().unwrap_or(0);
         for rule in &first.causes {
             page.line(format_args!("  {:width$}  {}", rule.code, rule.title));
         }
         page.end();
+    }
+    for step in distinct(diagnoses.iter().flat_map(|it| &it.next_steps), |step| *step) {
+        page.put(STRONG, "next: ").line(step);
     }
     match (diagnoses.len(), left_out) {
         (0, _) => page.line("The log has no error that is known here."),

@@ -23,9 +23,10 @@ pub fn offer_install(survey: &Survey, report: &mut Report) {
     }
     for finding in &mut report.findings {
         if let Some(command) = command_for(survey, &shortages_of(finding), &all) {
-            let without_root = finding.fixes.iter().take_while(|fix| !fix.needs_root).count();
+            // Only a command that needs neither root nor a download is quicker.
+            let place = finding.fixes.iter().take_while(|fix| fix.command.is_some() && !fix.needs_root).count();
             let fix = Fix::command("download what is missing into your home, and use it in this shell", command);
-            finding.fixes.insert(without_root, fix);
+            finding.fixes.insert(place, fix);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod clues;
 mod scan;
+mod steps;
 
 use std::cell::LazyCell;
 use std::path::PathBuf;
@@ -25,6 +26,8 @@ pub struct Diagnosis<'a> {
     pub causes: Vec<&'static Rule>,
     /// What those rules find here about what the line names.
     pub findings: Vec<Finding>,
+    /// What to do next, if there is no finding.
+    pub next_steps: Vec<String>,
 }
 
 /// Checks what the errors name, these binaries and the project, all at once.
@@ -75,7 +78,9 @@ pub fn diagnose<'a>(
         if findings.is_empty() {
             findings = to_build.findings.iter().filter(explains).cloned().collect();
         }
-        Diagnosis { sighting, findings, causes }
+        let next_steps =
+            if findings.is_empty() { steps::next_steps(sighting.symptom, &causes, &clues.needs) } else { Vec::new() };
+        Diagnosis { sighting, findings, causes, next_steps }
     };
     sightings.iter().zip(&clues).map(diagnosis).collect()
 }

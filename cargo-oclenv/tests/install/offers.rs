@@ -13,8 +13,10 @@ fn offer(system: &System, question: &str, code: &str) -> Option<String> {
     let report = system.run(&format!("cargo oclenv {command} --format json {rest}")).json();
     let finding = report["findings"].as_array().unwrap().iter().find(|finding| finding["code"] == code);
     let fixes = finding.unwrap_or_else(|| panic!("no {code}: {report:#}"))["fixes"].as_array().unwrap();
-    let mut commands = fixes.iter().filter_map(|fix| fix["command"].as_str());
-    commands.find(|command| command.contains("cargo oclenv install ")).map(str::to_owned)
+    let place =
+        fixes.iter().position(|fix| fix["command"].as_str().is_some_and(|it| it.contains("oclenv install ")))?;
+    assert!(fixes[..place].iter().all(|fix| fix["command"].is_string() && fix["needs_root"] == false), "{report:#}");
+    fixes[place]["command"].as_str().map(str::to_owned)
 }
 
 const CUDART_USER: &str =

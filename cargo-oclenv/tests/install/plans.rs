@@ -117,6 +117,21 @@ fn an_administrators_steps_are_listed_apart_for_this_distribution() {
 }
 
 #[test]
+fn the_group_is_listed_once_whether_or_not_a_driver_loads() {
+    let server = namesakes();
+    for (setup, args, times) in [
+        ("intel_gpu", "opencl@1.2 --for run", 1),
+        ("ocl_icd; intel_gpu; intel_opencl", "opencl --for run", 1),
+        ("amd_gpu 110000", "rocm --for run", 1),
+        ("intel_gpu", "opencl --for build", 0),
+        ("intel_gpu", "cuda --for run", 0),
+    ] {
+        let plan = plan_on(&server, &format!("distribution debian 12; {setup}; closed_device $RENDER render"), args);
+        assert_eq!(plan["administrator"].to_string().matches("usermod -aG render").count(), times, "{args}: {plan:#}");
+    }
+}
+
+#[test]
 fn check_offers_an_install_only_where_something_is_missing() {
     let server = namesakes();
     let offer =
@@ -215,6 +230,18 @@ fn nothing_is_downloaded_without_consent() {
     assert!(server.take_requests().iter().all(|head| head.contains("repodata")));
     answer(r"accept\ny\n").assert_success();
     system.run(&format!("cargo oclenv uninstall --all && {INSTALL} --accept-licence")).assert_success();
+}
+
+#[test]
+fn a_refusal_says_where_to_read_the_licence() {
+    for (licence, place) in [
+        ("LicenseRef-NVIDIA-End-User-License-Agreement", "https://docs.nvidia.com/cuda/eula/"),
+        ("LicenseRef-cuDNN-Software-License-Agreement", "https://docs.nvidia.com/deeplearning/cudnn/"),
+        ("LicenseRef-Proprietary-Intel-End-User-License-Agreement-for-Developer-Tools", "https://www.intel.com/"),
+    ] {
+        let server = Server::offering(&[Package::loader("1.0"), Package::support().with("license", json!(licence))]);
+        assert_refused(&system(&server, "").run(INSTALL), &[place]);
+    }
 }
 
 #[test]

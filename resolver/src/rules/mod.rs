@@ -29,6 +29,7 @@ pub mod why;
 
 pub use build::Build;
 pub(crate) use container::of_image;
+pub use devices::foresee_closed_nodes;
 pub(crate) use devices::{RUNTIME_COMPILERS, device_nodes};
 pub use finding::{Finding, Location, Part, Severity, Shortage, Subject};
 pub use fix::Fix;
@@ -59,6 +60,13 @@ pub struct Rule {
     /// What real tools print when it strikes, by which `explain --log` finds it. Empty if nothing tells.
     pub symptoms: &'static [Symptom],
     judge: Judge,
+}
+
+impl Rule {
+    /// Whether it is only about programs as they run.
+    pub fn is_about_running(&self) -> bool {
+        matches!(self.judge, Judge::Program(_) | Judge::Drivers(_) | Judge::Probe(_) | Judge::CrateRun(_))
+    }
 }
 
 /// What a rule looks at.

@@ -28,6 +28,13 @@ impl Symptom {
     pub(super) const fn within(self, stacks: &'static [Stack]) -> Symptom {
         Symptom { stacks, ..self }
     }
+
+    /// Whether a linker prints it, so that the fault may lie in the command that ran it.
+    pub fn is_of_linkers(&self) -> bool {
+        [LINK_NAME_NOT_FOUND, UNDEFINED_REFERENCE, LINK_DEPENDENCY_NOT_FOUND]
+            .iter()
+            .any(|it| it.patterns == self.patterns)
+    }
 }
 
 /// SYCL reaches the processor through OpenCL.

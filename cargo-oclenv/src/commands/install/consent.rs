@@ -3,10 +3,17 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::{Result, ensure};
-use oclenv::text::{distinct, list};
+use oclenv::text::{distinct, fits, list};
 
 use crate::install::plan::Package;
 use crate::output::{Page, STRONG};
+
+/// Where vendors publish their terms, by a pattern of the licence's name in lower case. A channel's index has no address.
+const TERMS: [(&str, &str); 3] = [
+    ("*cudnn*", "https://docs.nvidia.com/deeplearning/cudnn/sla/index.html"),
+    ("*nvidia*end*user*", "https://docs.nvidia.com/cuda/eula/index.html"),
+    ("*intel*", "https://www.intel.com/content/www/us/en/developer/articles/license/end-user-license-agreement.html"),
+];
 
 #[derive(clap::Args)]
 pub struct Consent {
@@ -23,10 +30,10 @@ impl Consent {
         let proprietary = || packages.iter().filter(|package| package.needs_consent() && !self.accept_licence);
         for licence in distinct(proprietary().map(|package| &package.licence), |licence| *licence) {
             let names = list(proprietary().filter(|package| package.licence == *licence).map(|package| &*package.name));
-            let terms = format!("the licence of {names} is {licence}");
-            ensure!(!self.yes && can_ask(), "{terms}. Read it, and pass --accept-licence if you accept it");
+            let terms = format!("the licence of {names} is {licence}. Read it at {}", place_of(licence));
+            ensure!(!self.yes && can_ask(), "{terms} and pass --accept-licence if you accept it");
             ensure!(
-                ask(&format!("{terms}. Type `accept` to accept it:"), &["accept"])?,
+                ask(&format!("{terms} and type `accept` to accept it:"), &["accept"])?,
                 "the licence was not accepted"
             );
         }
@@ -36,6 +43,11 @@ impl Consent {
         }
         Ok(())
     }
+}
+
+fn place_of(licence: &str) -> &'static str {
+    let known = TERMS.iter().find(|(pattern, _)| fits(pattern, licence.to_lowercase()));
+    known.map_or("its maker's site", |(_, address)| address)
 }
 
 fn can_ask() -> bool {

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::Runtime;
 use super::nodes::{self, obstacles};
+use super::{Kind, Runtime};
 use crate::Host;
 use crate::host::{Permissions, UNMAPPED};
 use crate::rules::{Finding, Fix, Judge, Program, Rule, Survey, fixes, symptom};
+use crate::sdk::gpus::Vendor;
 use crate::text::{distinct, list, quote};
 
 pub(super) const RULE: Rule = Rule {
@@ -24,19 +25,30 @@ server or a service that is already running.",
 };
 
 fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
-    let host = &survey.host;
     let finding = |runtime: Runtime| {
-        let closed = Some(obstacles(survey, &runtime).closed).filter(|closed| !closed.is_empty())?;
-        let files: Vec<_> = closed.iter().filter_map(|node| Some((node, host.permissions(node).ok()?))).collect();
-        let describe = |(node, Permissions { stat, .. }): &(&PathBuf, Permissions)| {
-            format!("{} has mode {:o} and the group {}", node.display(), stat.mode, group(host, stat.gid))
-        };
-        let (cause, fix) = remedy(host, &closed, files.iter().map(|(_, permissions)| permissions));
-        let message = format!("the user `{}` may not open {}: {cause}", host.user().name, nodes::names(&closed));
-        let finding = runtime.lost(message).with_evidence(files.iter().map(describe));
-        Some(finding.because(format!("so {} finds no GPU", runtime.name)).with_fixes([fix]))
+        let finding = closed_to(survey, runtime.kind, |message| runtime.lost(message))?;
+        Some(finding.because(format!("so {} finds no GPU", runtime.name)))
     };
     Runtime::all(survey, program).into_iter().filter_map(finding).collect()
+}
+
+/// What this rule will find once the runtime of a maker's GPUs is installed.
+pub fn foresee_closed_nodes(survey: &Survey, vendor: Vendor) -> Option<Finding> {
+    let kind = [Kind::Nvidia, Kind::Rocm, Kind::Intel].into_iter().find(|kind| kind.vendor() == Some(vendor))?;
+    closed_to(survey, kind, |message| Finding { code: RULE.code, ..Finding::warning(message) })
+}
+
+/// The finding about the nodes of this kind of runtime, which `start` makes from its message.
+fn closed_to(survey: &Survey, kind: Kind, start: impl FnOnce(String) -> Finding) -> Option<Finding> {
+    let host = &survey.host;
+    let closed = Some(obstacles(survey, kind).closed).filter(|closed| !closed.is_empty())?;
+    let files: Vec<_> = closed.iter().filter_map(|node| Some((node, host.permissions(node).ok()?))).collect();
+    let describe = |(node, Permissions { stat, .. }): &(&PathBuf, Permissions)| {
+        format!("{} has mode {:o} and the group {}", node.display(), stat.mode, group(host, stat.gid))
+    };
+    let (cause, fix) = remedy(host, &closed, files.iter().map(|(_, permissions)| permissions));
+    let message = format!("the user `{}` may not open {}: {cause}", host.user().name, nodes::names(&closed));
+    Some(start(message).with_evidence(files.iter().map(describe)).with_fixes([fix]))
 }
 
 /// Why the nodes are closed, and what opens them.

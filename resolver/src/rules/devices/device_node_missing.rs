@@ -24,7 +24,7 @@ const SET_USER_ID: u32 = 0o4000;
 fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
     let host = &survey.host;
     let finding = |runtime: Runtime| {
-        let Obstacles { gpus, missing, .. } = obstacles(survey, &runtime);
+        let Obstacles { gpus, missing, .. } = obstacles(survey, runtime.kind);
         let gpu = gpus.iter().find(|gpu| gpu.has_compute_driver()).or(gpus.first())?;
         let is_known = host.is_whole_machine() || host.list("/dev").is_ok_and(|names| !names.is_empty());
         if missing.is_empty() || !is_known || (runtime.kind == Kind::Nvidia && makes_its_own(host, gpu)) {

@@ -8,6 +8,7 @@ mod nodes;
 mod runtime;
 mod runtime_compiler_missing;
 
+pub use device_node_closed::foresee_closed_nodes;
 pub(super) use gpu_without_driver::install_drivers;
 pub(crate) use nodes::device_nodes;
 pub(super) use runtime::{Kind, Runtime};

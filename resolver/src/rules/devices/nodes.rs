@@ -19,19 +19,18 @@ pub(super) struct Obstacles<'a> {
 }
 
 /// A runtime needs all of its shared nodes, and the node of one GPU: containers and batch jobs get only some.
-pub(super) fn obstacles<'a>(survey: &'a Survey, runtime: &Runtime) -> Obstacles<'a> {
+pub(super) fn obstacles(survey: &Survey, kind: Kind) -> Obstacles<'_> {
     let host = &survey.host;
-    let Some((shared, dir, prefix)) = nodes_of(host, runtime.kind) else { return Obstacles::default() };
+    let Some((shared, dir, prefix)) = nodes_of(host, kind) else { return Obstacles::default() };
     let shared: Vec<PathBuf> = shared.iter().map(PathBuf::from).collect();
     let present = numbered(host, dir, prefix);
     let are_all_open = !present.is_empty() && shared.iter().chain(&present).all(|node| host.may_open(node));
     // Under WSL every runtime goes through /dev/dxg.
-    if are_all_open || is_wsl(host) || runtime.is_idle(survey) {
+    if are_all_open || is_wsl(host) || kind.is_idle(survey) {
         return Obstacles::default();
     }
-    let gpus: Vec<_> = survey.gpus().iter().filter(|gpu| runtime.kind.is_for(gpu)).collect();
-    let node_of =
-        |gpu: &&Gpu| if runtime.kind == Kind::Nvidia { gpu.nvidia_node.clone() } else { gpu.render_node.clone() };
+    let gpus: Vec<_> = survey.gpus().iter().filter(|gpu| kind.is_for(gpu)).collect();
+    let node_of = |gpu: &&Gpu| if kind == Kind::Nvidia { gpu.nvidia_node.clone() } else { gpu.render_node.clone() };
     let mut own: Vec<_> = gpus.iter().filter_map(node_of).collect();
     // A GPU that is split into partitions has more nodes than sysfs lists under its address.
     let is_another_gpus = |node: &PathBuf| survey.gpus().iter().any(|gpu| gpu.render_node.as_ref() == Some(node));

@@ -106,13 +106,7 @@ impl Runtime {
 
     /// Whether the machine has GPUs, and none that it is for.
     pub fn is_idle(&self, survey: &Survey) -> bool {
-        let is_free = self.kind == Kind::Other || (self.kind == Kind::Rusticl && rusticl::needs_no_gpu(&survey.host));
-        !is_free
-            && !self.kind.vendor().is_some_and(|vendor| vendor.has_kernel_driver(&survey.host))
-            // WSL hides the GPUs that it passes through.
-            && !is_wsl(&survey.host)
-            && !survey.gpus().is_empty()
-            && !survey.gpus().iter().any(|gpu| self.kind.is_for(gpu))
+        self.kind.is_idle(survey)
     }
 
     /// A finding that says why it gives no device, or no working one.
@@ -145,6 +139,17 @@ impl Kind {
             }
             _ => Kind::Other,
         }
+    }
+
+    /// Whether the machine has GPUs, and none of this kind.
+    pub fn is_idle(self, survey: &Survey) -> bool {
+        let is_free = self == Kind::Other || (self == Kind::Rusticl && rusticl::needs_no_gpu(&survey.host));
+        !is_free
+            && !self.vendor().is_some_and(|vendor| vendor.has_kernel_driver(&survey.host))
+            // WSL hides the GPUs that it passes through.
+            && !is_wsl(&survey.host)
+            && !survey.gpus().is_empty()
+            && !survey.gpus().iter().any(|gpu| self.is_for(gpu))
     }
 
     /// The one maker whose GPUs it is for.

@@ -50,7 +50,8 @@ impl Rehearsal {
         let step = |args: &[OsString]| self.host.run_build_step(&line.compiler, args, &self.scratch);
         let said = |step: &BuildStep| String::from_utf8_lossy(&step.output).into_owned();
         if !said(&step(&["-###".into()])?).lines().any(|line| line.starts_with("Target: ")) {
-            return refuse("it does not answer -### as gcc and clang do".into());
+            let advice = "Give the compiler's own command, such as the line that make printed before it failed";
+            return refuse(format!("it does not answer -### as gcc and clang do. {advice}"));
         }
         let mut args = Vec::new();
         for arg in &line.args {
