@@ -102,6 +102,25 @@ impl LinkCommand {
         command
     }
 
+    /// Adds the entries of `LIBRARY_PATH` that a repair has brought since the compiler gave these `words`.
+    /// `is_given` tells the directories that the compiler was given with `-L`.
+    pub(super) fn add_unasked(
+        &mut self,
+        host: &Host,
+        words: Option<&[OsString]>,
+        is_given: impl Fn(&Path, &Source) -> bool,
+    ) {
+        // gcc searches a view's `lib` before its own directories, and clang after them.
+        let is_gcc =
+            words.is_none_or(|words| words.first().is_some_and(|program| Path::new(program).ends_with("collect2")));
+        let before = self.dirs.iter().take_while(|(dir, source)| !is_gcc || is_given(dir, source)).count();
+        let unasked =
+            host.unasked_entries("LIBRARY_PATH").into_iter().map(|dir| (dir, Source::Variable("LIBRARY_PATH")));
+        let (early, late): (Vec<_>, Vec<_>) = unasked.partition(|(dir, _)| dir.ends_with("lib"));
+        self.dirs.extend(late);
+        self.dirs.splice(before..before, early);
+    }
+
     /// A directory, with a leading `=` replaced by the sysroot.
     pub(super) fn in_sysroot(&self, dir: &OsStr) -> PathBuf {
         match dir.as_encoded_bytes().strip_prefix(b"=") {

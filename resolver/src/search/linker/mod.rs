@@ -77,18 +77,7 @@ impl Linker {
         let words = output.as_ref().ok().and_then(|output| compiler_output::link_command(output));
         let mut command =
             words.as_ref().map_or_else(|| LinkCommand::usual(host), |words| LinkCommand::parse(host, words));
-        // gcc searches a view's `lib` before its own directories, and clang after them.
-        let is_gcc =
-            words.is_none_or(|words| words.first().is_some_and(|program| Path::new(program).ends_with("collect2")));
-        let given =
-            command.dirs.iter().take_while(|(_, source)| !is_gcc || *source == Source::Variable("LDFLAGS")).count();
-        let (early, late): (Vec<_>, Vec<_>) = host
-            .unasked_entries("LIBRARY_PATH")
-            .into_iter()
-            .map(|dir| (dir, Source::Variable("LIBRARY_PATH")))
-            .partition(|(dir, _)| dir.ends_with("lib"));
-        command.dirs.extend(late);
-        command.dirs.splice(given..given, early);
+        command.add_unasked(host, words.as_deref(), |_, source| *source == Source::Variable("LDFLAGS"));
         let linker = Linker { unasked: output.err(), ..Linker::new(host, command) };
         kind.map_or(linker.clone(), |kind| linker.as_kind(kind))
     }

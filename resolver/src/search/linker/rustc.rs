@@ -28,19 +28,21 @@ pub struct Rustc {
 impl Rustc {
     /// The linker that it calls, with the directories that build scripts add. It ignores `CC` and `LDFLAGS`.
     pub fn linker(&self, host: &Host, script_dirs: &[PathBuf]) -> Linker {
-        let dirs = self.search_dirs().map(PathBuf::from).chain(script_dirs.iter().cloned());
-        let dirs: Vec<_> = dirs.flat_map(|dir| ["-L".into(), dir.into_os_string()]).collect();
+        let given: Vec<_> = self.search_dirs().map(PathBuf::from).chain(script_dirs.iter().cloned()).collect();
+        let dirs: Vec<_> = given.iter().flat_map(|dir| ["-L".into(), OsString::from(dir)]).collect();
         let args = dirs.iter().cloned().chain(self.link_args().map(OsString::from));
         let driver = host.which(self.driver()).ok_or_else(|| ToolError::NotFound(self.driver().into()));
         let output = driver.and_then(|driver| host.ask_tool(&driver, args.chain(["-###", "-lc"].map(Into::into))));
-        let command = match output.as_ref().ok().and_then(|output| compiler_output::link_command(output)) {
-            Some(words) => LinkCommand::parse(host, &words),
+        let words = output.as_ref().ok().and_then(|output| compiler_output::link_command(output));
+        let mut command = match &words {
+            Some(words) => LinkCommand::parse(host, words),
             None => {
                 let mut command = LinkCommand::usual(host);
                 command.dirs.splice(0..0, LinkCommand::parse(host, &[vec!["ld".into()], dirs].concat()).dirs);
                 command
             }
         };
+        command.add_unasked(host, words.as_deref(), |dir, _| given.iter().any(|given| host.real_path(given) == dir));
         let linker = Linker { unasked: output.err().filter(|_| host.is_whole_machine()), ..Linker::new(host, command) };
         if self.brings_lld() { linker.as_kind(LinkerKind::Lld) } else { linker }
     }
