@@ -148,6 +148,16 @@ pub(super) fn searched(host: &Host, trace: &Trace) -> Vec<String> {
     });
     let looked =
         looked.filter(|(_, dirs)| !dirs.is_empty()).map(|(source, dirs)| format!("looked in {source}: {dirs}"));
+    let absent = trace.attempts.iter().filter_map(|attempt| match attempt.source {
+        Source::Variable(name) if host.stat(attempt.dir()) == Err(crate::host::FileError::Missing) => {
+            Some((name, attempt.dir().display().to_string()))
+        }
+        _ => None,
+    });
+    let absent = distinct(absent, Clone::clone);
+    let looked = looked.chain(absent.chunk_by(|a, b| a.0 == b.0).map(|entries| {
+        format!("{} names what does not exist: {}", entries[0].0, list(entries.iter().map(|(_, dir)| dir.as_str())))
+    }));
     let has_no_origin = trace.attempts.iter().any(|attempt| attempt.path.starts_with(Object::OWN_PATH));
     let looked = looked.chain(has_no_origin.then(|| "$ORIGIN leads nowhere, since /proc is not mounted".into()));
     let dangling =

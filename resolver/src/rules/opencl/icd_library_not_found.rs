@@ -2,7 +2,7 @@
 
 use super::registration::{Unopened, names, unopened, with_real_driver};
 use crate::rules::{Finding, Judge, Program, Rule, Severity, Survey, symptom};
-use crate::search::icd::IcdSearch;
+use crate::search::icd::{Entry, IcdSearch};
 
 pub(super) const RULE: Rule = Rule {
     code: "icd-library-not-found",
@@ -16,10 +16,13 @@ and its `.icd` file was not. An absolute path in the file does not depend on any
 };
 
 fn judge(survey: &Survey, program: &Program, icd: &IcdSearch) -> Vec<Finding> {
-    let findings = unopened(program, icd).filter(|(_, reason)| *reason == Unopened::OffPath).map(|(entry, _)| {
+    let is_gone = |entry: &Entry| program.copies(survey, entry.library().unwrap_or_default()).is_empty();
+    let mut off_path: Vec<_> = unopened(program, icd).filter(|(_, reason)| *reason == Unopened::OffPath).collect();
+    // A driver that is installed matters more than what a removed one has left.
+    off_path.sort_by_cached_key(|(entry, _)| is_gone(entry));
+    let findings = off_path.into_iter().map(|(entry, _)| {
         // oneAPI's scripts and container images list drivers that need not be installed.
-        let is_optional = entry.registration.origin.file().is_none()
-            && program.copies(survey, entry.library().unwrap_or_default()).is_empty();
+        let is_optional = entry.registration.origin.file().is_none() && is_gone(entry);
         let severity = if is_optional { Severity::Note } else { Severity::Warning };
         with_real_driver(
             survey,

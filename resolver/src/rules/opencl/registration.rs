@@ -91,7 +91,12 @@ pub(super) fn with_real_driver(
             "name {} instead, with its own libraries on the search path",
             copy.path.display()
         ))],
-        (None, None) => vec![give_up(host, icd, entry)],
+        (None, None) => {
+            let name = Path::new(meant).file_name().unwrap_or(meant).display();
+            let elsewhere =
+                format!("if you have {name} somewhere, put its directory in LD_LIBRARY_PATH and check again");
+            vec![Fix::advice(elsewhere), give_up(host, icd, entry)]
+        }
     };
     let finding = finding.with_evidence(fixes::copies_are_in(&copies)).with_fixes(repairs).loses_a_driver();
     entry.trace().map_or(finding.clone(), |trace| finding.caused_by(Cause::Missing(trace.name.clone())))

@@ -10,7 +10,7 @@ use crate::formats::arch::Arch;
 use crate::formats::elf::{Elf, ElfError, ElfKind};
 use crate::formats::ld_cache::{CacheEntry, Hardware, LdCache};
 use crate::formats::ld_so::GlibcBuild;
-use crate::host::FileError;
+use crate::host::{FileError, FileKind};
 use crate::memo::Memo;
 use crate::search::{Outcome, Source, Trace};
 use crate::text::{distinct, split};
@@ -21,6 +21,13 @@ pub(super) struct Glibc {
     arch: Arch,
     cache: Option<Arc<LdCache>>,
     subdirs: Memo<OsString, Arc<[PathBuf]>>,
+}
+
+/// The directories of a run path or of `LD_LIBRARY_PATH`.
+struct DirList {
+    dirs: Vec<PathBuf>,
+    /// The entry at which the list is given up. glibc takes a relative entry for a directory without looking.
+    dead_end: Option<PathBuf>,
 }
 
 impl Glibc {
@@ -50,7 +57,14 @@ impl Glibc {
             .filter_map(|owner| run_path("RPATH", &owner.elf.dynamic.rpath, owner))
             .chain(variable.map(|list| (self.dirs(list, b":;", program), Source::Variable("LD_LIBRARY_PATH"))))
             .chain(run_path("RUNPATH", &dynamic.runpath, requester));
-        if lists.any(|(dirs, source)| self.try_dirs(&mut trace, &name, &dirs, &source)) {
+        let ends_search = |(list, source): (DirList, Source)| {
+            let cause = "is not in a directory, and at such a relative entry the rest of the list is given up";
+            self.try_dirs(&mut trace, &name, &list.dirs, &source)
+                || list
+                    .dead_end
+                    .is_some_and(|dir| trace.record(dir.join(&name), &source, Outcome::Unsuitable(cause.into())))
+        };
+        if lists.any(ends_search) {
             return trace;
         }
         let is_allowed = |path: &PathBuf| {
@@ -65,9 +79,24 @@ impl Glibc {
         trace
     }
 
-    fn dirs(&self, list: &OsStr, separators: &[u8], owner: &Object) -> Vec<PathBuf> {
-        let dirs = split(list, separators).map(|entry| self.host.absolute(self.expand(entry.as_os_str(), owner)));
-        distinct(dirs, PathBuf::clone)
+    fn dirs(&self, list: &OsStr, separators: &[u8], owner: &Object) -> DirList {
+        let (mut dirs, mut dead_end) = (Vec::new(), None);
+        for entry in split(list, separators).map(|entry| PathBuf::from(self.expand(entry.as_os_str(), owner))) {
+            let dir = self.host.absolute(&entry);
+            if entry.is_relative() && self.is_dead_end(&dir) {
+                dead_end = Some(dir);
+                break;
+            }
+            dirs.push(dir);
+        }
+        DirList { dirs: distinct(dirs, PathBuf::clone), dead_end }
+    }
+
+    /// Whether opening a name in `dir` fails for another reason than that it is missing or denied.
+    fn is_dead_end(&self, dir: &Path) -> bool {
+        let nearest = dir.ancestors().map(|dir| self.host.stat(dir)).find(|stat| *stat != Err(FileError::Missing));
+        nearest
+            .is_some_and(|stat| stat.map_or_else(|error| error == FileError::Loop, |it| it.kind != FileKind::Directory))
     }
 
     fn expand(&self, text: &OsStr, owner: &Object) -> OsString {
