@@ -255,3 +255,12 @@ fn features_resolve_as_cargo_resolves_them() {
         assert_eq!(BTreeSet::from_iter(needs(&system, &args)), expected, "{tree}");
     }
 }
+
+#[test]
+fn a_check_that_judges_nothing_says_so_and_how_to_state_a_need() {
+    let system = system("ocl_icd; pocl; package app app");
+    let said = |command: &str| system.run(command).stdout;
+    let (outside, inside) = (said("cargo-oclenv check --for build"), said("cd app && cargo-oclenv check --for build"));
+    assert!(outside.starts_with("ok: nothing was checked, since no GPU stack is set up for building\n"), "{outside}");
+    assert!(outside.contains("cargo oclenv check opencl") && inside.contains("[package.metadata.oclenv]"), "{inside}");
+}

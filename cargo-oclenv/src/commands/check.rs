@@ -58,7 +58,7 @@ pub fn run(args: Args) -> Result<Status> {
         .map(|need| OpenCl::of(survey, need));
     let ci = || {
         let mut page = Page::plain();
-        write_verdict(&mut page, &report, &needs, &request);
+        write_verdict(&mut page, &report, &needs, &request, project.is_some());
         CiReport { findings: &report.findings, verdict: page.first_line().to_owned() }
     };
     match args.format {
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<Status> {
             if let Some(probed) = &probed {
                 probes::write(&mut page, probed);
             }
-            write_verdict(&mut page, &report, &needs, &request);
+            write_verdict(&mut page, &report, &needs, &request, project.is_some());
             page.print()?;
         }
     }
@@ -103,22 +103,26 @@ fn unsure() -> Status {
     Status::Failed
 }
 
-fn write_verdict(page: &mut Page, report: &Report, needs: &[Need], request: &Request) {
+fn write_verdict(page: &mut Page, report: &Report, needs: &[Need], request: &Request, is_in_project: bool) {
     let binaries = (!request.binaries.is_empty()).then(|| output::counted(report.binaries, "ELF file"));
     let crates = request.cargo.iter().flat_map(|cargo| &cargo.crates).map(ToString::to_string);
     let mut subjects = list(crates.chain(needs.iter().map(Need::to_string)).chain(binaries));
     if subjects.is_empty() && !report.findings.is_empty() {
         subjects = "the project".into();
     }
-    if subjects.is_empty() {
-        page.put(GOOD, "ok").line(": no GPU stack is installed. To require one, name it: cargo oclenv check opencl");
-        return;
-    }
     let stage = match request.stages {
         Stages::Build => " for building",
         Stages::Run => " for running",
         Stages::Both => "",
     };
+    if subjects.is_empty() {
+        page.put(GOOD, "ok").line(format_args!(": nothing was checked, since no GPU stack is set up{stage}"));
+        page.line(match is_in_project {
+            true => "This project states no needs. Put `needs = [\"opencl\"]` under [package.metadata.oclenv] to require one",
+            false => "To require one, name it: cargo oclenv check opencl",
+        });
+        return;
+    }
     let (style, word) = match report.has_errors() {
         true => (BAD, "failed"),
         false if report.is_unsure => (output::DOUBTFUL, "unknown"),
