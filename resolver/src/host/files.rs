@@ -141,12 +141,23 @@ impl Host {
     /// An ELF file. Every path to one file gives the same `Arc`.
     pub fn elf(&self, path: impl AsRef<Path>) -> Result<Arc<Elf>, FileError> {
         let path = path.as_ref();
-        self.files.elves.get_or(&self.stat(path)?.id, || self.read_elf(path))
+        self.files.elves.get_or(&self.stat(path)?.id, || self.read_elf(path, || self.map(path)))
     }
 
     /// An ELF file that is not kept afterwards: for going through thousands.
     pub fn elf_once(&self, path: &Path) -> Result<Arc<Elf>, FileError> {
-        self.files.elves.get(&self.stat(path)?.id).unwrap_or_else(|| self.read_elf(path))
+        /// Up to this size, copying into memory that is used again costs less than mapping and unmapping.
+        const SMALL: u64 = 120 << 10;
+        let Stat { id, size, .. } = self.stat(path)?;
+        let bytes = || -> Result<Bytes, FileError> {
+            if size > SMALL || self.disk.imagined.is_on_way_to(path) {
+                return self.map(path);
+            }
+            let mut bytes = Vec::with_capacity(size as usize);
+            self.open(path)?.take(size).read_to_end(&mut bytes)?;
+            Ok(Box::new(bytes))
+        };
+        self.files.elves.get(&id).unwrap_or_else(|| self.read_elf(path, bytes))
     }
 
     /// A static library, or `None` if the file is something else.
@@ -213,8 +224,8 @@ impl Host {
         table.downcast().expect("each table is kept under its own type")
     }
 
-    fn read_elf(&self, path: &Path) -> Result<Arc<Elf>, FileError> {
-        self.played_elf(path).unwrap_or_else(|| Elf::parse(self.map(path)?).map(Arc::new).map_err(FileError::Elf))
+    fn read_elf(&self, path: &Path, bytes: impl FnOnce() -> Result<Bytes, FileError>) -> Result<Arc<Elf>, FileError> {
+        self.played_elf(path).unwrap_or_else(|| Elf::parse(bytes()?).map(Arc::new).map_err(FileError::Elf))
     }
 
     fn map(&self, path: &Path) -> Result<Bytes, FileError> {
