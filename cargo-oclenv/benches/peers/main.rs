@@ -1,7 +1,8 @@
 //! Times every command and the library against the tools that people use for the same jobs, and prints Markdown tables.
 //!
-//! `cargo bench` runs every row, and `cargo bench -- tree` those whose name contains `tree`. The rows need `gdb` and
-//! `micromamba`; the other peers are fetched. A new row is a line in one module's `ROWS`.
+//! `cargo bench` runs every row, and `cargo bench -- tree` those whose name contains `tree`. The rows need `gdb`,
+//! `cmake` 3.24 or later and `micromamba`; the other peers are fetched.
+//! A new row is a line in one module's `ROWS`.
 
 #[cfg(target_os = "linux")]
 mod tables;

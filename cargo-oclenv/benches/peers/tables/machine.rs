@@ -142,7 +142,7 @@ impl Machine {
         let project =
             format!("cmake_minimum_required(VERSION 3.24)\nproject(bench C)\nfind_package({package} REQUIRED)");
         self.write("CMakeLists.txt", project);
-        let configure = self.run(part("cmake").join("cmake/bin/cmake"), &["--fresh", "-S", ".", "-B", "build"]);
+        let configure = self.run("cmake", &["--fresh", "-S", ".", "-B", "build"]);
         configure.prints(&format!("Found {package}"))
     }
 }
