@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use oclenv::formats::icd_loader::VENDORS;
 use oclenv::resolve::{FlagsError, Linkage, Resolution};
 use oclenv::{Need, Request, Stages};
 
@@ -66,7 +65,7 @@ pub fn run(args: Args) -> Result<Status> {
 fn warn_of_what_flags_leave(resolution: &Resolution) {
     let drivers =
         "the OpenCL drivers here need a repair that no flag can make: start the program with `cargo oclenv run`";
-    let drivers = resolution.environment.0.contains_key(VENDORS).then_some(drivers);
+    let drivers = resolution.drivers_need_variables().then_some(drivers);
     let headers = resolution.report.findings.iter().filter(|finding| finding.code == "headers-not-found");
     let mut page = Page::for_stderr();
     for note in drivers.into_iter().chain(headers.map(|finding| &*finding.message)) {

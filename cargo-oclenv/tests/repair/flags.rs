@@ -110,3 +110,20 @@ fn the_loader_that_sees_the_drivers_stays() {
         user_env OCL_ICD_FILENAMES=libpocl.so.2";
     printed(&system(setup), "eval \"cc app.c -o app $(cargo oclenv flags opencl)\" && ./app");
 }
+
+#[test]
+fn flags_send_the_user_to_run_only_if_the_program_would_lack_a_driver() {
+    let by_variable = "cuda_loader; write /etc/ld.so.conf.d/000-cuda.conf $CUDA_LIB; pocl_library
+        user_env OCL_ICD_FILENAMES=libpocl.so.2";
+    let off_the_path = "driver /opt/AMDAPPSDK-3.0/lib/x86_64/sdk/libamdocl64.so AMD; register amdocl64 libamdocl64.so";
+    for (drivers, works) in [(by_variable, true), (off_the_path, false)] {
+        let system = system(&format!("ocl_icd_dev; app_source; {drivers}"));
+        let output = system.run("eval \"cc app.c -o app $(cargo oclenv flags opencl)\" && ./app");
+        assert_eq!(
+            (output.success(), output.stderr.contains("no flag can make")),
+            (works, !works),
+            "{}",
+            output.stderr
+        );
+    }
+}

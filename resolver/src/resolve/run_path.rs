@@ -1,4 +1,5 @@
-//! The run path with which a linked program finds the chosen libraries, whatever the variables say.
+//! The run path with which a linked program finds the chosen libraries, whatever the variables say, and what no
+//! run path can give it.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -6,10 +7,13 @@ use std::sync::Arc;
 
 use super::view::{LIBRARIES, kind_at};
 use super::{Flags, FlagsError, Resolution, libraries};
-use crate::Host;
 use crate::formats::elf::{Dynamic, Elf};
+use crate::formats::icd_loader::VENDORS;
+use crate::sdk::catalog::Stack;
 use crate::search::dynamic::{ANY_PROGRAM, DynamicLoaders};
+use crate::search::icd::IcdSearch;
 use crate::text::{distinct, join};
+use crate::{Host, Need};
 
 /// A library that a linked program must load.
 pub(super) struct MustLoad {
@@ -49,6 +53,22 @@ impl Resolution {
         let is_inherited = !supplied.is_empty() || unfound.iter().any(|library| library.is_driver);
         flags.needs_rpath = is_inherited || (!unfound.is_empty() && !all_load(wanted, Some(join(&flags.run_path))));
         Ok(())
+    }
+
+    /// Whether the chosen ICD loader sees all of the chosen drivers only in the repaired environment.
+    pub fn drivers_need_variables(&self) -> bool {
+        let as_it_is = || {
+            let (_, loader) = self.kit(Stack::OpenCl)?.libraries.first()?;
+            let mut process = DynamicLoaders::new(&self.host).start_linking([loader]);
+            let loader = process.loaded(loader)?;
+            Some(IcdSearch::run(&self.host, &mut process, loader))
+        };
+        let sees_all = |icd: IcdSearch| {
+            let repaired = self.repaired.program(&Need::stack(Stack::OpenCl));
+            let mut drivers = repaired.icd.iter().flat_map(IcdSearch::loaded).filter_map(|(_, entry)| entry.path());
+            !icd.hangs() && drivers.all(|driver| icd.has_loaded(&self.host, driver))
+        };
+        self.environment.0.contains_key(VENDORS) && !as_it_is().is_some_and(sees_all)
     }
 }
 
