@@ -105,7 +105,11 @@ fn cust_raw() {
 fn a_repair_that_env_would_refuse_is_not_offered() {
     let builder = System::builder().program(env!("CARGO_BIN_EXE_cargo-oclenv")).part("rust-crates");
     let system = builder.build("cudarc_user 0.19.10 'driver dynamic-loading' ''");
-    let (checked, env) = (system.run("cargo oclenv check --for build"), system.run("cargo oclenv env --for build"));
-    assert!(checked.stdout.contains("error[crate-release-unsupported]"), "{checked}");
-    assert!(!env.success() && !checked.stdout.contains("oclenv env"), "{checked}\n{env}");
+    // With no CUDA at all, the crate can be made to build but not to run.
+    for (stage, is_repairable) in [("", false), ("--for build", true)] {
+        let [checked, env] = ["check", "env"].map(|command| system.run(&format!("cargo oclenv {command} {stage}")));
+        assert!(checked.stdout.contains("error[crate-release-unsupported]"), "{checked}");
+        assert_eq!([env.success(), checked.stdout.contains("oclenv env")], [is_repairable; 2], "{checked}\n{env}");
+    }
+    system.run("cargo oclenv run --for build -- cargo check").assert_success();
 }

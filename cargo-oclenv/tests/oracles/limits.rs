@@ -270,7 +270,7 @@ fn a_library_of_500_megabytes_takes_less_than_50() {
         for (arguments, phrase) in [
             ("check --binary libpocl.so.2", *target),
             ("tree libpocl.so.2", "libamdhip64.so.6 => /"),
-            ("why clGetPlatformIDs --binary libpocl.so.2", "finds"),
+            ("why clGetPlatformIDs --binary libpocl.so.2", "libamdhip64.so.6 does not define it"),
             ("why ./libpocl.so.2", "finds"),
             ("scan", "libpocl.so.2"),
             ("check opencl --for run", "libpocl.so.2"),
