@@ -17,10 +17,13 @@ pub(super) const ROWS: &[Row] = &[
         let without = |dir| machine.run("rm", &["-rf", dir]);
         [install(&machine).after(without("ours")), create(&machine).after(without("peer"))]
     }),
-    // The untimed first run installs.
     row("`install`, repeated", "`micromamba create`", |machine| {
         let machine = online(machine);
-        [install(&machine), create(&machine)]
+        let both = [install(&machine), create(&machine)];
+        // The plan that the peer is given is empty once ours is installed, so that is done last.
+        create(&machine).output();
+        install(&machine).output();
+        both
     }),
     row("`uninstall`", "`micromamba env remove`", |machine| {
         let machine = online(machine);
