@@ -36,7 +36,10 @@ fn no_command_walks_the_home_directory() {
     ];
     for args in commands {
         let calls = file_calls(&at_home(&home, args));
-        assert!(calls.iter().any(|call| call.contains("libOpenCL")), "{args:?} looked for nothing: {calls:#?}");
+        assert!(
+            calls.iter().any(|call| call.contains("statx(AT_FDCWD, \"/etc/ld.so.cache")),
+            "{args:?} looked for nothing: {calls:#?}"
+        );
         let lists_home = |call: &str| call.contains(&format!("\"{}\"", text(&home))) && call.contains("O_DIRECTORY");
         let nosy: Vec<_> = calls.iter().filter(|call| call.contains("private") || lists_home(call)).collect();
         assert!(nosy.is_empty(), "{args:?}: {nosy:#?}");
