@@ -111,14 +111,19 @@ impl Host {
         if let Some(bytes) = self.disk.imagined_file(path) {
             return Ok(bytes);
         }
-        let mut bytes = Vec::with_capacity(self.text_size(path)? as usize + 1);
-        self.open(path)?.take(MAX_TEXT).read_to_end(&mut bytes)?;
-        Ok(bytes.into())
+        self.check_text_size(path)?;
+        Ok(self.read_up_to(path, MAX_TEXT)?.into())
     }
 
-    /// The size of a text file that is not past the limit.
-    pub(super) fn text_size(&self, path: &Path) -> Result<u64, FileError> {
-        Some(self.stat(path)?.size).filter(|&size| size <= MAX_TEXT).ok_or(FileError::TooLarge(MAX_TEXT))
+    pub(super) fn check_text_size(&self, path: &Path) -> Result<(), FileError> {
+        if self.stat(path)?.size > MAX_TEXT { Err(FileError::TooLarge(MAX_TEXT)) } else { Ok(()) }
+    }
+
+    /// A copy of the first `limit` bytes of a real file.
+    pub(super) fn read_up_to(&self, path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+        let mut bytes = Vec::with_capacity(self.stat(path)?.size.min(limit) as usize + 1);
+        self.open(path)?.take(limit).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     /// What `look` makes of a file of any size, which is neither copied nor kept.
@@ -149,13 +154,9 @@ impl Host {
         /// Up to this size, copying into memory that is used again costs less than mapping and unmapping.
         const SMALL: u64 = 120 << 10;
         let Stat { id, size, .. } = self.stat(path)?;
-        let bytes = || -> Result<Bytes, FileError> {
-            if size > SMALL || self.disk.imagined.is_on_way_to(path) {
-                return self.map(path);
-            }
-            let mut bytes = Vec::with_capacity(size as usize);
-            self.open(path)?.take(size).read_to_end(&mut bytes)?;
-            Ok(Box::new(bytes))
+        let bytes = || match size > SMALL || self.disk.imagined.is_on_way_to(path) {
+            true => self.map(path),
+            false => Ok(Box::new(self.read_up_to(path, size)?) as Bytes),
         };
         self.files.elves.get(&id).unwrap_or_else(|| self.read_elf(path, bytes))
     }

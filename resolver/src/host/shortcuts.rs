@@ -1,7 +1,6 @@
 //! Answers that cost less than the full questions. A snapshot has only the full ones, so with a tape those are asked.
 
 use std::ffi::{OsStr, OsString};
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -30,8 +29,7 @@ impl Host {
     pub fn header_number(&self, path: impl AsRef<Path>, name: &str) -> Option<i64> {
         let path = path.as_ref();
         let scan_head = || {
-            let mut head = Vec::with_capacity(HEAD as usize);
-            self.open(path).ok()?.take(HEAD).read_to_end(&mut head).ok()?;
+            let head = self.read_up_to(path, HEAD).ok()?;
             Some(Arc::new(Header::scan(&head[..memchr::memrchr(b'\n', &head)?])))
         };
         let long = self.stat(path).ok().filter(|file| file.size > HEAD && self.disk.tape.is_off());
@@ -41,9 +39,9 @@ impl Host {
 
     /// Whether a text file can be read.
     pub fn check_readable(&self, path: &Path) -> Result<(), FileError> {
+        let open = |path: &Path| self.check_text_size(path).and_then(|()| self.open(path)).map(drop);
         match self.disk.tape.is_off() && self.disk.imagined_file(path).is_none() {
-            true => self
-                .ask(&self.files.shortcuts.readable, path, |path| self.text_size(path).and(self.open(path)).map(drop)),
+            true => self.ask(&self.files.shortcuts.readable, path, open),
             false => self.read(path).map(drop),
         }
     }
