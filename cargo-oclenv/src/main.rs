@@ -4,10 +4,12 @@
 mod commands;
 #[cfg(all(any(test, fuzzing), feature = "installer", target_os = "linux"))]
 mod fuzz;
+mod inherited;
 mod init;
 #[cfg(all(feature = "installer", target_os = "linux"))]
 mod install;
 mod log;
+mod merge;
 mod names;
 mod offer;
 mod options;
@@ -15,6 +17,7 @@ mod output;
 mod probe;
 mod project;
 mod shrinking;
+mod stalling;
 
 use std::process::ExitCode;
 
@@ -41,11 +44,17 @@ fn main() -> ExitCode {
     unsafe {
         libc::mallopt(libc::M_TOP_PAD, 1 << 20);
     }
-    let status = shrinking::repeat_until_steady(run).unwrap_or_else(|error| {
+    // SAFETY: no other thread runs yet.
+    unsafe { inherited::undo_rustups_library_path() };
+    oclenv::own_command::find_with(inherited::own_command);
+    run_to_end().into()
+}
+
+fn run_to_end() -> Status {
+    shrinking::repeat_until_steady(run).unwrap_or_else(|error| {
         output::complain(format_args!("{error:#}"));
         Status::Failed
-    });
-    status.into()
+    })
 }
 
 fn run() -> anyhow::Result<Status> {

@@ -139,3 +139,34 @@ fn hip_links_and_starts() {
     let job = "eval \"cc app.c -o app $(cargo oclenv flags amdhip64)\" && env -i ./app";
     builder(&["conda-hip"]).build(setup).run(job).assert_success();
 }
+
+#[test]
+fn cmake_takes_a_path_with_a_comma_and_puts_no_stub_on_the_run_path() {
+    let setup = r#"nvidia_driver 580.65.06; cuda_toolkit 12.9 /opt/a,b; cuda_source
+        user_env CUDA_HOME=/opt/a,b PATH=$(own_path cmake)/cmake/bin:/usr/local/bin:/usr/bin:/bin
+        write CMakeLists.txt 'cmake_minimum_required(VERSION 3.24)' 'project(app C)' 'include(./flags.cmake)' \
+            'add_executable(app app.c)' 'target_link_libraries(app oclenv::flags)'"#;
+    let job = "cargo oclenv flags cuda --format cmake >flags.cmake && cmake -B build && cmake --build build && \
+        env -i build/app && ! readelf -d build/app | grep stubs";
+    builder(&["cmake"]).build(setup).run(job).assert_success();
+}
+
+/// `inside` reaches conda's loader by its run path, and gets conda's PoCL. `app` gets the system's, if any.
+#[test]
+fn programs_keep_the_driver_that_their_own_loader_gives_them() {
+    let programs = "conda=$(own_path conda-pocl); user_env CONDA_PREFIX=$conda; driver $POCL System
+        register pocl libpocl.so.2; app -Wl,--disable-new-dtags,-rpath,$conda/lib; mv app inside; app";
+    for rest in [
+        "ocl_icd; old_loader /opt/other 1.2; user_env LD_LIBRARY_PATH=/opt/other",
+        "ocl_icd_dev; register gone /opt/gone.so",
+        "",
+    ] {
+        let system = builder(&["conda-pocl"]).build(&format!("{programs}; {rest}"));
+        assert_eq!(system.run("./inside").stdout, "platform: Portable Computing Language\n");
+        for program in ["./inside", "env ./inside", "./app", "env ./app"] {
+            let plain = system.run(program);
+            let repaired = system.run(&format!("cargo oclenv run -- {program}")).assert_success();
+            assert!(!plain.success() || repaired.stdout == plain.stdout, "{rest}\n{plain}\n{repaired}");
+        }
+    }
+}

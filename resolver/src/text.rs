@@ -86,6 +86,11 @@ pub fn fits(pattern: &str, name: impl AsRef<OsStr>) -> bool {
     rest.and_then(|rest| pieces.try_fold(rest, |rest, piece| Some(&rest[after(rest, piece)?..]))).is_some()
 }
 
+/// Whether `word` [`fits`] one of the patterns, which are separated by spaces.
+pub fn is_among(patterns: &str, word: impl AsRef<OsStr>) -> bool {
+    patterns.split(' ').any(|pattern| fits(pattern, &word))
+}
+
 /// Whether the last name of `path` [`fits`] `pattern`.
 pub fn is_named(pattern: &str, path: impl AsRef<Path>) -> bool {
     path.as_ref().file_name().is_some_and(|name| fits(pattern, name))
@@ -100,6 +105,11 @@ pub fn normal(path: &Path) -> PathBuf {
         }
         normal
     })
+}
+
+/// Whether a file begins as one in UTF-16 does, which is how Windows PowerShell saves a command's output.
+pub fn is_utf16(bytes: &[u8]) -> bool {
+    matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, ..] | [0, b'{', ..])
 }
 
 /// The items without repeats of the same `key`, first ones kept.

@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use oclenv::Need;
 use oclenv::rules::Survey;
 use oclenv::sdk::catalog::Stack;
-use oclenv::text::{distinct, list};
-use oclenv::{Need, Report, Request, Stages};
+use oclenv::text::distinct;
 use serde_json::Value;
 
 use super::Status;
 use super::question::{Asked, Question};
 use super::scan::{Cuda, OpenCl};
+use super::verdict::Verdict;
 use crate::output::ci::{CiReport, ReportFormat};
-use crate::output::{self, BAD, FAINT, GOOD, Page, findings, probes};
+use crate::output::{self, Page, findings, probes};
 use crate::probe;
 use crate::project::{Policy, Project};
 
@@ -45,20 +46,22 @@ pub fn run(args: Args) -> Result<Status> {
             .map(|(report, probed)| (report, Some(probed)))?,
         false => (survey.judge(), None),
     };
-    oclenv::resolve::offer_repair(survey, &mut report, &repair);
+    oclenv::resolve::offer_repair(survey, &mut report, repair);
     crate::offer::offer_install(survey, &mut report);
     project.iter().for_each(|project| project.locate(&mut report));
     let policy = project.as_ref().map(|project| project.policy.clone()).unwrap_or_default();
     policy.overridden_by(&args.policy).apply(&mut report);
     let needs = distinct([survey.build_needs(), survey.run_needs()].concat(), Need::to_string);
+    let has_summaries = request.binaries.is_empty() && survey.judges_building() == request.stages.builds();
     let opencl = needs
         .iter()
         .find(|need| need.name() == "opencl")
-        .filter(|_| request.binaries.is_empty())
+        .filter(|_| has_summaries)
         .map(|need| OpenCl::of(survey, need));
+    let verdict = Verdict::new(survey, &report, &needs, project.is_some());
     let ci = || {
         let mut page = Page::plain();
-        write_verdict(&mut page, &report, &needs, &request, project.is_some());
+        verdict.write(&mut page);
         CiReport { findings: &report.findings, verdict: page.first_line().to_owned() }
     };
     match args.format {
@@ -69,6 +72,7 @@ pub fn run(args: Args) -> Result<Status> {
         ReportFormat::Json => {
             let mut json = findings::json(&report.findings);
             json["needs"] = Value::from_iter(needs.iter().map(Need::to_string));
+            json["not_judged"] = verdict.omitted().into();
             json["project"] = project.as_ref().map(Project::json).into();
             json["opencl_level"] =
                 opencl.and_then(|opencl| opencl.agreed_level()).map(|level| level.to_string()).into();
@@ -84,52 +88,20 @@ pub fn run(args: Args) -> Result<Status> {
                 opencl.write_summary(&mut page);
             }
             let cuda = needs.iter().find(|need| need.stack == Stack::Cuda);
-            if let Some(need) = cuda.filter(|_| request.binaries.is_empty() && !report.has_errors()) {
+            if let Some(need) = cuda.filter(|_| has_summaries && !report.has_errors()) {
                 Cuda::of(survey, need).write_summary(&mut page);
             }
             if let Some(probed) = &probed {
                 probes::write(&mut page, probed);
             }
-            write_verdict(&mut page, &report, &needs, &request, project.is_some());
+            verdict.write(&mut page);
             page.print()?;
         }
     }
     output::mention_gaps(&host);
-    Ok(if report.is_unsure { unsure() } else { Status::broken_if(report.has_errors()) })
-}
-
-fn unsure() -> Status {
-    output::complain("the snapshot cannot answer this. Record it again, with the same needs and binaries");
-    Status::Failed
-}
-
-fn write_verdict(page: &mut Page, report: &Report, needs: &[Need], request: &Request, is_in_project: bool) {
-    let binaries = (!request.binaries.is_empty()).then(|| output::counted(report.binaries, "ELF file"));
-    let crates = request.cargo.iter().flat_map(|cargo| &cargo.crates).map(ToString::to_string);
-    let mut subjects = list(crates.chain(needs.iter().map(Need::to_string)).chain(binaries));
-    if subjects.is_empty() && !report.findings.is_empty() {
-        subjects = "the project".into();
+    if report.is_unsure {
+        output::complain("the snapshot cannot answer this. Record it again, with the same needs and binaries");
+        return Ok(Status::Failed);
     }
-    let stage = match request.stages {
-        Stages::Build => " for building",
-        Stages::Run => " for running",
-        Stages::Both => "",
-    };
-    if subjects.is_empty() {
-        page.put(GOOD, "ok").line(format_args!(": nothing was checked, since no GPU stack is set up{stage}"));
-        page.line(match is_in_project {
-            true => "This project states no needs. Put `needs = [\"opencl\"]` under [package.metadata.oclenv] to require one",
-            false => "To require one, name it: cargo oclenv check opencl",
-        });
-        return;
-    }
-    let (style, word) = match report.has_errors() {
-        true => (BAD, "failed"),
-        false if report.is_unsure => (output::DOUBTFUL, "unknown"),
-        false => (GOOD, "ok"),
-    };
-    page.put(style, word).line(format_args!(": checked {subjects}{stage}: {}", findings::tally(report)));
-    if let Some(first) = report.findings.first() {
-        page.put(FAINT, format_args!("For the manual of a finding: cargo oclenv explain {}", first.code)).end();
-    }
+    Ok(verdict.status())
 }

@@ -46,7 +46,8 @@ pub fn run(args: Args) -> Result<Status> {
         request.needs = oclenv::sdk::catalog::Stack::ALL.into_iter().map(Need::stack).filter(runs).collect();
     }
     if request.needs.is_empty() {
-        output::complain("no GPU stack runs on this host. To see why, name one: cargo oclenv check opencl");
+        let us = oclenv::own_command::words();
+        output::complain(format_args!("no GPU stack runs on this host. To see why, name one: {us} check opencl"));
         return Ok(Status::Broken);
     }
     let Some(resolution) = repair::resolve(&host, &request, Some(Stages::Run))? else { return Ok(Status::Broken) };

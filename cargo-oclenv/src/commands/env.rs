@@ -18,8 +18,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let shell = live_host()?;
     ensure_reachable(&shell, &args.goal.binaries)?;
-    let Asked { host, request, .. } = args.goal.on(shell.clone())?;
+    let Asked { host, request, project } = args.goal.on(shell.clone())?;
     let Some(resolution) = repair::resolve(&host, &request, None)? else { return Ok(Status::Broken) };
+    let shell = project.map_or(shell.clone(), |project| project.completing(&shell));
     let text = environment::render(args.format, &shell, &resolution)?;
     resolution.create_views()?;
     output::print(&text)?;

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use oclenv::resolve::{FlagsError, Linkage, Resolution};
-use oclenv::{Need, Request, Stages};
+use oclenv::{Need, Request, Stages, own_command};
 
 use super::{Status, repair};
+use crate::merge::{self, Destination};
 use crate::options::{LinkerOption, NeedParser, live_host};
 use crate::output::flags::{self, Format, Parts};
-use crate::output::{self, Page, cargo_config};
+use crate::output::{self, Page};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,15 +28,17 @@ pub struct Args {
     libs: bool,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Merge the `cargo-config` form into FILE, keeping its comments and settings
-    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = ".cargo/config.toml", conflicts_with = "format")]
-    merge: Option<PathBuf>,
+    /// Merge the `cargo-config` form into FILE, or else `.cargo/config.toml`, keeping its comments and settings
+    #[arg(long, value_name = "FILE", conflicts_with = "format")]
+    merge: Option<Option<PathBuf>>,
     #[command(flatten)]
     linker: LinkerOption,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let host = live_host()?;
+    let shell = live_host()?;
+    let open = |named: &Option<PathBuf>| Destination::open(&shell, named.as_deref());
+    let host = args.merge.as_ref().map(open).transpose()?.map_or(shell.clone(), |it| it.host_to_repair(&shell));
     let request = Request { linker: args.linker.kind(), ..Request::new(args.needs) };
     let Some(resolution) = repair::resolve(&host, &request, Some(Stages::Build))? else { return Ok(Status::Broken) };
     let chosen = match resolution.flags(if args.is_static { Linkage::Static } else { Linkage::Dynamic }) {
@@ -47,29 +50,47 @@ pub fn run(args: Args) -> Result<Status> {
         }
     };
     let is_for_cargo_config = args.merge.is_some() || args.format == Format::CargoConfig;
-    let variables = if is_for_cargo_config { cargo_config::variables(&resolution) } else { Vec::new() };
-    let parts = Parts { compile: !args.libs, link: !args.cflags };
-    let text = match is_for_cargo_config {
-        true => cargo_config::merged(&host, args.merge.as_deref(), &chosen, &variables)?.into_bytes(),
-        false => flags::render(args.format, parts, &chosen, &request.needs)?,
-    };
-    resolution.create_views_for(chosen.paths().chain(variables.iter().map(|(_, value)| value.as_ref())))?;
-    warn_of_what_flags_leave(&resolution);
-    match &args.merge {
-        Some(file) => output::file::save(file, &text)?,
-        None => output::print(&text)?,
+    let variables = if is_for_cargo_config { merge::variables(&resolution) } else { Vec::new() };
+    let create_views =
+        || resolution.create_views_for(chosen.paths().chain(variables.iter().map(|(_, value)| value.as_ref())));
+    let mut notes = what_flags_leave(&resolution, is_for_cargo_config);
+    if let Some(named) = &args.merge {
+        // Another merge may have changed the file while the choice was made.
+        let _lock = output::file::lock_directory(shell.working_dir());
+        let destination = open(named)?;
+        let path = destination.path.clone();
+        let (text, of_merge) = destination
+            .merged(&shell, &chosen, &resolution)
+            .with_context(|| format!("cannot merge into {}", path.display()))?;
+        create_views()?;
+        output::file::save(&path, text.as_bytes())?;
+        notes.extend(of_merge);
+    } else {
+        let text = match is_for_cargo_config {
+            true => merge::standalone(&shell, &chosen, &resolution)?.into_bytes(),
+            false => {
+                flags::render(args.format, Parts { compile: !args.libs, link: !args.cflags }, &chosen, &request.needs)?
+            }
+        };
+        create_views()?;
+        output::print(&text)?;
     }
+    let mut page = Page::for_stderr();
+    notes.iter().for_each(|note| _ = page.note(note));
+    page.print_to_stderr();
     Ok(Status::Fine)
 }
 
-fn warn_of_what_flags_leave(resolution: &Resolution) {
-    let drivers =
-        "the OpenCL drivers here need a repair that no flag can make: start the program with `cargo oclenv run`";
-    let drivers = resolution.drivers_need_variables().then_some(drivers);
-    let headers = resolution.report.findings.iter().filter(|finding| finding.code == "headers-not-found");
-    let mut page = Page::for_stderr();
-    for note in drivers.into_iter().chain(headers.map(|finding| &*finding.message)) {
-        page.note(note);
+/// What the user must know, since no flag can mend it.
+fn what_flags_leave(resolution: &Resolution, sets_variables: bool) -> Vec<String> {
+    let mut notes = Vec::new();
+    if resolution.drivers_need_variables() {
+        let (command, place) = (own_command::words(), if sets_variables { "outside Cargo, " } else { "" });
+        notes.push(format!(
+            "the OpenCL drivers here need a repair that no flag can make: {place}start the program with `{command} run`"
+        ));
     }
-    page.print_to_stderr();
+    let headers = resolution.report.findings.iter().filter(|finding| finding.code == "headers-not-found");
+    notes.extend(headers.map(|finding| finding.message.clone()));
+    notes
 }

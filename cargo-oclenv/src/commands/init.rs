@@ -50,7 +50,9 @@ pub fn run(args: Args) -> Result<Status> {
         output::print(script.text()?.as_bytes())?;
         return Ok(Status::Fine);
     }
-    let files = init::plan(&Host::live(), &args.path, args.name.as_deref(), &script, args.force)?;
+    let host = Host::live();
+    let _lock = init::lock(&host, &args.path);
+    let files = init::plan(&host, &args.path, args.name.as_deref(), &script, args.force)?;
     let mut page = Page::for_stderr();
     let written = init::write(files, args.force)?;
     if written.is_empty() {

@@ -18,6 +18,7 @@ mod run;
 pub mod scan;
 mod snapshot;
 mod tree;
+mod verdict;
 mod why;
 
 use std::path::PathBuf;
@@ -81,6 +82,10 @@ impl Command {
         // These change nothing, so they can be started again.
         if matches!(self, Command::Check(_) | Command::Scan(_) | Command::Tree(_) | Command::Why(_)) {
             oclenv::host::read_on_if_files_shrink();
+        }
+        // `init` holds a lock, which it would then wait for itself.
+        if !matches!(self, Command::Init(_) | Command::ProbeChild { .. }) {
+            crate::stalling::take_over_if_stalled();
         }
         match self {
             Command::Check(args) => check::run(*args),

@@ -75,8 +75,8 @@ impl Goal {
 }
 
 impl Question {
-    /// The command that repairs the environment for this same question.
-    pub fn repair_command(&self) -> String {
+    /// Gives the command that repairs the environment for this same question.
+    pub fn repair_command(&self) -> impl Fn() -> String + use<> {
         let Goal { needs, stage, binaries, linker, selection } = &self.goal;
         env_command(needs, binaries, *stage, linker.kind(), selection)
     }

@@ -1,6 +1,7 @@
 //! What `flags`, `env` and `run` share: resolving, and saying on stderr what was done and what could not be.
 
 use anyhow::Result;
+use oclenv::host::Omission;
 use oclenv::resolve::{self, Resolution, Unmet, ViewError};
 use oclenv::rules::Survey;
 use oclenv::text::list;
@@ -14,7 +15,18 @@ use crate::output::{BAD, DOUBTFUL, PLAIN, Page, findings};
 /// A need that is met for one stage will do, unless that is the other stage from `required`: a machine with no GPU
 /// still builds, and one with no compiler still runs.
 pub fn resolve(host: &Host, request: &Request, required: Option<Stages>) -> Result<Option<Resolution>> {
-    let resolution = resolve::resolve(&host.hasty(), request);
+    accept(host, request, resolve::resolve(&host.hasty(), request), required, |_| true)
+}
+
+/// The same for a resolution that has been made. Only the needs that `is_demanded` takes can be a failure.
+pub fn accept(
+    host: &Host,
+    request: &Request,
+    mut resolution: Resolution,
+    required: Option<Stages>,
+    is_demanded: impl Fn(&Need) -> bool,
+) -> Result<Option<Resolution>> {
+    resolution.unmet.retain(|unmet| unmet.needs.iter().any(&is_demanded));
     let is_fatal =
         |unmet: &Unmet| unmet.met_for.is_none() || required.is_some_and(|stage| unmet.met_for != Some(stage));
     if !resolution.unmet.is_empty() {
@@ -26,6 +38,9 @@ pub fn resolve(host: &Host, request: &Request, required: Option<Stages>) -> Resu
     let mut page = Page::for_stderr();
     for note in &resolution.notes {
         page.note(note);
+    }
+    for Omission { what, why } in &resolution.report.omissions {
+        page.note(format_args!("not judged: {what}: {why}"));
     }
     for unmet in &resolution.unmet {
         let needs = list(unmet.needs.iter().map(Need::to_string));

@@ -38,7 +38,7 @@ fn judge(host: &Host) -> Vec<String> {
     let request = Request { binaries: vec!["/bin/sh".into()], ..Request::new(Stack::ALL.map(Need::stack)) };
     let survey = Survey::new(host, &request);
     let mut report = survey.judge();
-    oclenv::resolve::offer_repair(&survey, &mut report, "env");
+    oclenv::resolve::offer_repair(&survey, &mut report, || "env".into());
     findings::write(&mut Page::plain(), &report.findings);
     scan::json(&survey);
     why::explain(&survey, "clSVMAlloc".as_ref(), None);
@@ -82,7 +82,7 @@ pub const PLAN: Target = Target {
         }
         if let Ok(Some(receipt)) = Receipt::read(&prefix) {
             assert!(receipt.files.keys().chain(&receipt.directories).all(|path| stays_inside(path)));
-            _ = (receipt.damaged(&prefix).count(), receipt.strangers(&prefix));
+            _ = (receipt.damaged(&prefix).len(), receipt.strangers(&prefix));
         }
     },
 };

@@ -8,7 +8,7 @@ use oclenv::{Host, Need};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value, value};
 
 use super::{File, Source};
-use crate::output::file::styled_like;
+use crate::output::file::{editable, styled_like, table_at};
 use crate::project::{MANIFEST, links_in_variables};
 
 const BUILD_DEPENDENCIES: &str = "build-dependencies";
@@ -31,7 +31,7 @@ impl Manifest {
     pub fn read(host: &Host, path: &Path) -> Result<Manifest> {
         let bytes = host.read(path).map_err(|error| anyhow!("{} {error}", path.display()))?;
         let original = String::from_utf8(bytes.to_vec()).with_context(|| format!("{} is not UTF-8", path.display()))?;
-        let document = original.parse().with_context(|| format!("{} is not valid TOML", path.display()))?;
+        let document = editable(path, &original)?;
         Ok(Manifest { path: path.into(), document, original })
     }
 
@@ -141,17 +141,7 @@ impl Manifest {
     }
 
     fn table(&mut self, keys: &[&str]) -> Result<&mut dyn TableLike> {
-        let mut table: &mut dyn TableLike = self.document.as_table_mut();
-        for key in keys {
-            let mut new = Table::new();
-            new.set_implicit(true);
-            if !table.contains_key(key) {
-                table.insert(key, new.into());
-            }
-            let inner = table.get_mut(key).and_then(Item::as_table_like_mut);
-            table = inner.with_context(|| format!("{}: `{key}` must be a table", self.path.display()))?;
-        }
-        Ok(table)
+        table_at(&mut self.document, keys).with_context(|| self.path.display().to_string())
     }
 
     fn array(&mut self, table: &[&str], key: &str) -> Result<&mut Array> {

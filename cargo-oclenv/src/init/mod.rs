@@ -14,7 +14,7 @@ use oclenv::{Host, Need};
 
 pub use script::{Script, Source};
 
-use crate::output::file::save;
+use crate::output::file::{ensure_writable, lock_directory, save};
 use crate::project::{self, MANIFEST};
 use manifest::Manifest;
 use script::bindings;
@@ -33,7 +33,14 @@ pub struct File {
     is_edit: bool,
 }
 
-/// Every file that `init` would write in `dir`. Manifests come last, so that none names a file that is not there.
+/// Keeps other runs out of the workspace that `dir` is in, or will be in, while the result lives.
+pub fn lock(host: &Host, dir: &Path) -> Option<fs::File> {
+    let dir = normal(&host.absolute(dir));
+    let outermost = dir.ancestors().filter(|dir| dir.join(MANIFEST).exists()).last();
+    lock_directory(outermost.or_else(|| dir.ancestors().find(|dir| dir.exists()))?)
+}
+
+/// Every file that `init` would write in `dir`, in an order after any part of which a second run finishes the work.
 pub fn plan(host: &Host, dir: &Path, name: Option<&str>, script: &Script, force: bool) -> Result<Vec<File>> {
     let dir = &normal(&host.absolute(dir));
     ensure!(host.is_dir(dir) || !host.exists(dir), "{} is not a directory", dir.display());
@@ -51,12 +58,19 @@ pub fn plan(host: &Host, dir: &Path, name: Option<&str>, script: &Script, force:
     };
     let script_file = new(manifest.build_script()?, script.text()?);
     let replaced = host.text(&script_file.path).filter(|_| force).and_then(|text| project::read_script(&text));
-    files.push(script_file);
+    // A manifest must not name a script that is not there. An old script goes last, since it says what to replace.
+    let mut last = None;
+    match replaced {
+        Some(_) => last = Some(script_file),
+        None => files.push(script_file),
+    }
     if let Some(replaced) = replaced.as_ref().filter(|_| !is_new) {
         // What was written for the old needs follows the new ones, unless somebody has edited it.
         let name = manifest.field("name").unwrap_or_default();
         let (old, renewed) = (bindings(&replaced.needs, name)?, bindings(&script.needs, name)?);
-        if old.iter().all(|(path, text)| host.text(dir.join(path)).is_some_and(|now| now.lines().eq(text.lines()))) {
+        let holds =
+            |(path, text): &(&str, String)| host.text(dir.join(path)).is_some_and(|it| it.lines().eq(text.lines()));
+        if old.iter().zip(&renewed).all(|(old, renewed)| holds(old) || holds(renewed)) {
             files.extend(renewed.map(|(path, text)| new(path, text)));
         }
         if manifest.field("description") == Some(&description(&replaced.needs)) {
@@ -74,11 +88,12 @@ pub fn plan(host: &Host, dir: &Path, name: Option<&str>, script: &Script, force:
     }
     files.push(manifest.into_file());
     // Cargo refuses to build a crate below a workspace that does not list it, so `cargo new` does the same.
-    if let Some(root) = neighbours.unlisting_workspace.filter(|_| is_new) {
+    if let Some(root) = neighbours.unlisting_workspace {
         let mut workspace = Manifest::read(host, &root)?;
         workspace.add_member(dir)?;
         files.push(workspace.into_file());
     }
+    files.extend(last);
     Ok(files)
 }
 
@@ -90,6 +105,7 @@ pub fn write(mut files: Vec<File>, force: bool) -> Result<Vec<PathBuf>> {
     if !force && !in_the_way.is_empty() {
         bail!("not replacing {}: pass --force to do so, or --print to see the build script", list(in_the_way));
     }
+    files.iter().try_for_each(|file| ensure_writable(&file.path))?;
     files.into_iter().map(|file| save(&file.path, file.text.as_bytes()).map(|()| file.path)).collect()
 }
 

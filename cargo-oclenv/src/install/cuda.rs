@@ -111,6 +111,7 @@ fn driver_version(survey: &Survey) -> Option<Version> {
 /// That of the compiler which nvcc would call.
 fn gxx_version(survey: &Survey) -> Option<Version> {
     let host = &survey.host;
-    let output = host.ask_tool(&host.which("g++")?, ["-dumpfullversion", "-dumpversion"]).ok()?;
+    let question = oclenv::host::Question::for_compiler("the version of g++", &["-dumpfullversion", "-dumpversion"]);
+    let output = host.ask_tool(&host.which("g++")?, &[], &question).ok()?;
     Version::find(&String::from_utf8_lossy(&output))
 }

@@ -26,6 +26,7 @@ pub mod store;
 mod stored;
 mod supply;
 mod tree;
+pub mod views;
 
 pub use offer::offer_install;
 pub use supply::Supply;

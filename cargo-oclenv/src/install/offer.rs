@@ -53,9 +53,8 @@ fn command_for(survey: &Survey, own: &[Shortage], all: &[Shortage]) -> Option<St
     };
     let needs = shell_line(lacks.iter().map(|lack| lack.need.to_string()));
     let unset: String = overriding_variables(survey, &lacks).iter().map(|name| format!("unset {name} && ")).collect();
-    Some(format!(
-        "{unset}cargo oclenv install {needs}{stage}{runtime_option} && eval \"$(cargo oclenv env {needs}{stage})\""
-    ))
+    let us = oclenv::own_command::words();
+    Some(format!("{unset}{us} install {needs}{stage}{runtime_option} && eval \"$({us} env {needs}{stage})\""))
 }
 
 /// The needs without those that an earlier one covers or contradicts.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, bail};
 use oclenv::rules::Survey;
 use oclenv::sdk::catalog::Stack;
+use oclenv::text::{list, quote};
 use oclenv::{Host, Need, Request, Version};
 
 use super::diagnosis::{self, Lack};
@@ -53,7 +54,7 @@ pub fn plan(host: &Host, wish: &Wish, supply: &Supply) -> Result<Plan> {
         installs: planner.damaged().collect(),
         administrator: manual::for_administrator(survey, &lacks),
         vendor: Vec::new(),
-        unmet: beyond.iter().map(why_unmet).collect(),
+        unmet: beyond.iter().map(why_unmet).chain(planner.damaged_elsewhere()).collect(),
     };
     let (of_cuda, others): (Vec<_>, Vec<_>) = lacks.iter().partition(|lack| lack.need.stack == Stack::Cuda);
     let mut recipes = planner.recipes(&others);
@@ -129,10 +130,22 @@ impl Planner<'_> {
 
     /// The earlier installs for these needs that have a damaged file or were moved. They are installed again.
     fn damaged(&self) -> impl Iterator<Item = Bundle> {
+        self.damaged_among(&self.earlier).map(|(_, receipt)| receipt.bundle.clone())
+    }
+
+    /// A line about each such install that this plan's prefix does not cover.
+    fn damaged_elsewhere(&self) -> impl Iterator<Item = String> {
+        self.damaged_among(&self.elsewhere).map(|(prefix, receipt)| {
+            let files = list(receipt.damaged(prefix).iter().map(|file| file.display().to_string()));
+            let cause = if files.is_empty() { "it was moved".into() } else { format!("missing or changed: {files}") };
+            format!("{} needs repair ({cause}). Repeat this with --prefix {}", receipt.bundle.name, quote(prefix))
+        })
+    }
+
+    fn damaged_among<'a>(&'a self, installs: &'a [(PathBuf, Receipt)]) -> impl Iterator<Item = &'a (PathBuf, Receipt)> {
         let is_needed =
             |bundle: &Bundle| self.survey.request.needs.iter().any(|need| need.stack.name() == bundle.stack);
-        let damaged = self.earlier.iter().filter(move |(prefix, it)| is_needed(&it.bundle) && !it.is_intact(prefix));
-        damaged.map(|(_, receipt)| receipt.bundle.clone())
+        installs.iter().filter(move |(prefix, it)| is_needed(&it.bundle) && !it.is_intact(prefix))
     }
 }
 

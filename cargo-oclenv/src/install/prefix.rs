@@ -8,7 +8,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use oclenv::text::list;
 
 use super::archive::{self, Contents};
@@ -16,6 +16,7 @@ use super::carry::{OWNER_ONLY, carry_changed, carry_strangers, copy_access};
 use super::lock::Lock;
 use super::plan::{Bundle, Package};
 use super::receipt::{Receipt, Written};
+use super::store::Store;
 use super::supply::in_parallel;
 use super::tree::Tree;
 use super::{Supply, repairs, stored};
@@ -41,13 +42,16 @@ impl Prefix {
         Ok(prefix)
     }
 
-    /// Installs `bundle` unless it is there, and calls `announce` just before it appears.
-    pub fn install(&self, bundle: &Bundle, supply: &Supply, announce: impl FnOnce() -> Result<()>) -> Result<()> {
-        let old = occupant(&self.path, &bundle.name)?;
+    /// Installs `bundle` unless it is there, and registers it just before it appears.
+    pub fn install(&self, bundle: &Bundle, supply: &Supply, store: &Store) -> Result<()> {
+        let announce = || store.register(&self.path);
+        let old = occupant(store, &self.path, &bundle.name)?;
         if old.as_ref().is_some_and(|old| old.already_has(bundle, &self.path)) {
             return announce();
         }
-        let changed = self.assemble(bundle, supply).and_then(|tree| {
+        let changed = self.assemble(bundle, supply).and_then(|(tree, receipt)| {
+            // What `uninstall` has left is told from the packages' files by the new receipt.
+            let old = if names_in(&self.path)?.is_empty() { None } else { old.or(Some(receipt)) };
             let mut notes = Vec::new();
             if let Some(old) = &old {
                 carry_strangers(&self.path, old, &tree)?;
@@ -70,7 +74,9 @@ impl Prefix {
 
     /// Notes in the receipt what was seen to work.
     pub fn record(&self, proven: impl IntoIterator<Item = String>) -> Result<()> {
-        let Some(mut receipt) = Receipt::read(&self.path)?.filter(|it| it.is_intact(&self.path)) else { return Ok(()) };
+        let Some(mut receipt) = Receipt::read(&self.path)?.filter(|it| it.is_in_place(&self.path)) else {
+            return Ok(());
+        };
         receipt.proven.extend(proven);
         receipt.write(&self.path)
     }
@@ -89,7 +95,7 @@ impl Prefix {
         Ok(())
     }
 
-    fn assemble(&self, bundle: &Bundle, supply: &Supply) -> Result<Tree> {
+    fn assemble(&self, bundle: &Bundle, supply: &Supply) -> Result<(Tree, Receipt)> {
         let workshop = beside(&self.path, "workshop");
         fs_err::create_dir(&workshop)?;
         // What is made in it is then as private as the prefix, and gets the group that it would get there.
@@ -115,9 +121,10 @@ impl Prefix {
             proven: Default::default(),
             files: files.into_iter().collect(),
             directories: tree.directories.iter().cloned().collect(),
+            damaged: Default::default(),
         };
         receipt.write(&tree.root)?;
-        Ok(tree)
+        Ok((tree, receipt))
     }
 
     fn replace_with(&self, new: &Path) -> Result<()> {
@@ -147,21 +154,29 @@ impl Prefix {
     }
 }
 
-/// The earlier install of this name in `path`. Anything else that is there is refused.
-pub fn occupant(path: &Path, name: &str) -> Result<Option<Receipt>> {
+/// The earlier install of this name in `path`. Anything else is refused, but in the store, where it is what
+/// `uninstall` has left.
+pub fn occupant(store: &Store, path: &Path, name: &str) -> Result<Option<Receipt>> {
     if let Some(receipt) = Receipt::read(path)? {
         let other = &receipt.bundle.name;
         ensure!(other == name, "{} holds the install `{other}`, so `{name}` needs another prefix", path.display());
         return Ok(Some(receipt));
     }
-    if path.symlink_metadata().is_ok() {
-        let names = fs_err::read_dir(path)?.flatten().map(|entry| entry.file_name().display().to_string());
-        let names = list(names);
-        if !names.is_empty() {
-            bail!("{} is not empty and is not an install of ours: it holds {names}", path.display());
-        }
-    }
+    let names = list(names_in(path)?);
+    ensure!(
+        names.is_empty() || store.holds(path),
+        "{} is not empty and is not an install of ours: it holds {names}. Move that away, or choose another --prefix",
+        path.display()
+    );
     Ok(None)
+}
+
+/// What a directory holds, if it exists.
+fn names_in(dir: &Path) -> io::Result<Vec<String>> {
+    if dir.symlink_metadata().is_err() {
+        return Ok(Vec::new());
+    }
+    Ok(fs_err::read_dir(dir)?.flatten().map(|entry| entry.file_name().display().to_string()).collect())
 }
 
 /// `.NAME.oclenv-WHAT`, in the same directory as `prefix`.

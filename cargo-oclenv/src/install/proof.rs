@@ -5,17 +5,21 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use oclenv::host::Question;
 use oclenv::resolve::{Linkage, Resolution, resolve};
 use oclenv::rules::Survey;
 use oclenv::rules::probe::Api;
 use oclenv::sdk::catalog::{SYCL, Stack};
+use oclenv::text::list;
 use oclenv::{Host, Need, Report, Request, Stages};
 
+use super::diagnosis::{self, Gap};
 use super::prefix::Prefix;
 use super::store::Store;
-use crate::output::{BAD, GOOD, Page, findings, probes, say};
+use crate::output::{BAD, GOOD, Page, findings, probes};
 use crate::probe;
 
+const LINKER_VERSION: Question = Question::for_compiler("linking", &["-Wl,--version"]);
 const CUDA_SOURCE: &str = "__global__ void fill(int *data) { data[threadIdx.x] = 1; }\n\
                            int main() { int *data; cudaMalloc(&data, 4); fill<<<1, 1>>>(data); }\n";
 
@@ -53,13 +57,23 @@ pub fn prove(request: &Request, store: &Store, is_fresh: bool) -> Result<Vec<Sta
     Ok(failed)
 }
 
+/// Why a request whose stages have all passed is not ready for every build.
+pub fn shortfall(request: &Request) -> Option<String> {
+    let (host, needs) = (Host::live(), list(request.needs.iter().map(Need::to_string)));
+    if !request.stages.builds() {
+        return None;
+    }
+    if is_excused_from_linking(&host, request) {
+        return Some(format!("{needs} runs, but linking was not tried, since there is no C compiler with a linker"));
+    }
+    let lacks = diagnosis::lacks(&Survey::new(&host, &Request { stages: Stages::Build, ..request.clone() }), None);
+    let lacks = list(lacks.iter().filter(|lack| lack.gaps.contains(&Gap::Headers)).map(ToString::to_string));
+    (!lacks.is_empty()).then(|| format!("Rust crates can link {needs}, but C code has no headers: {lacks}"))
+}
+
 /// Unless building was asked for by name, a machine that can link nothing is only asked to run.
 fn is_excused_from_linking(host: &Host, request: &Request) -> bool {
-    let is_excused = request.stages.runs() && host.ask_compiler(["-Wl,--version"]).is_err();
-    if is_excused {
-        say("There is no C compiler with a linker here, so linking is not tried.");
-    }
-    is_excused
+    request.stages.runs() && host.ask_compiler("LDFLAGS", &LINKER_VERSION).is_err()
 }
 
 fn link(resolution: &Resolution, request: &Request) -> bool {

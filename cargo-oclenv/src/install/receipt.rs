@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 use oclenv::sdk::installed::RECEIPT;
@@ -32,6 +33,8 @@ pub struct Receipt {
     /// Files and symbolic links, from the prefix.
     pub files: BTreeMap<PathBuf, Written>,
     pub directories: Vec<PathBuf>,
+    #[serde(skip)]
+    pub damaged: OnceLock<Vec<PathBuf>>,
 }
 
 /// What was put at one path.
@@ -50,14 +53,6 @@ impl Written {
             true => Written::File { size: metadata.len(), sha256: checksum(&mut fs_err::File::open(path)?)? },
             false => Written::Link { target: fs_err::read_link(path)? },
         })
-    }
-
-    /// Whether it seems to be at `path`, going by a file's size.
-    fn seems_at(&self, path: &Path) -> bool {
-        match self {
-            Written::File { size, .. } => path.symlink_metadata().is_ok_and(|it| it.is_file() && it.len() == *size),
-            Written::Link { target } => path.read_link().is_ok_and(|found| found == *target),
-        }
     }
 }
 
@@ -90,14 +85,31 @@ impl Receipt {
         Ok(fs_err::rename(draft, dir.join(RECEIPT))?)
     }
 
-    /// Whether the install is where it was made, with every file at its size.
-    pub fn is_intact(&self, prefix: &Path) -> bool {
-        self.prefix == prefix && prefix.join(RECEIPT).exists() && self.damaged(prefix).next().is_none()
+    /// Whether the install is where it was made, and its removal has not begun.
+    pub fn is_in_place(&self, prefix: &Path) -> bool {
+        self.prefix == prefix && prefix.join(RECEIPT).exists()
     }
 
-    /// The files that are missing, or have another size or target. No file is read.
-    pub fn damaged(&self, prefix: &Path) -> impl Iterator<Item = &PathBuf> {
-        self.files.iter().filter(|(path, written)| !written.seems_at(&prefix.join(path))).map(|(path, _)| path)
+    /// Whether it is in place, with every file as it was written.
+    pub fn is_intact(&self, prefix: &Path) -> bool {
+        self.is_in_place(prefix) && self.damaged(prefix).is_empty()
+    }
+
+    /// The files that are missing or changed. Each is read, once for this receipt.
+    pub fn damaged(&self, prefix: &Path) -> &[PathBuf] {
+        self.damaged.get_or_init(|| {
+            let files = Vec::from_iter(&self.files);
+            let is_intact = |(path, written): &(&PathBuf, &Written)| {
+                Written::at(&prefix.join(path)).is_ok_and(|found| found == **written)
+            };
+            let verdicts = oclenv::parallel::map(&files, is_intact).into_iter();
+            files
+                .iter()
+                .zip(verdicts)
+                .filter(|(_, is_intact)| !is_intact)
+                .map(|((path, _), _)| (*path).clone())
+                .collect()
+        })
     }
 
     /// The files that somebody has edited or replaced. Every file is read.

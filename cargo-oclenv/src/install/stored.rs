@@ -16,11 +16,12 @@ pub fn read<T: DeserializeOwned>(source: impl Read) -> Result<T> {
     struct Versioned {
         schema: u32,
     }
-    let mut text = String::new();
+    let mut bytes = Vec::new();
     let mut source = source.take(MAX_MEGABYTES << 20);
-    source.read_to_string(&mut text)?;
+    source.read_to_end(&mut bytes)?;
     ensure!(source.limit() > 0, "it is larger than {MAX_MEGABYTES} MB");
-    let text = text.trim_start_matches('\u{feff}');
+    ensure!(!oclenv::text::is_utf16(&bytes), "it is in UTF-16, and must be saved as UTF-8");
+    let text = str::from_utf8(&bytes)?.trim_start_matches('\u{feff}');
     let Versioned { schema } = serde_json::from_str(text)?;
     ensure!(schema == SCHEMA, "it has schema {schema}, and this version of cargo-oclenv reads schema {SCHEMA}");
     Ok(serde_json::from_str(text)?)

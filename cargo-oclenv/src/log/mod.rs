@@ -58,7 +58,7 @@ pub fn diagnose<'a>(
                 let stage = (stages == Stages::Build).then_some(Stage::Build);
                 let binaries = if stages.runs() { &request.binaries[..] } else { &[] };
                 let command = env_command(&request.needs, binaries, stage, request.linker, &Selection::default());
-                oclenv::resolve::offer_repair(&survey, &mut report, &command);
+                oclenv::resolve::offer_repair(&survey, &mut report, command);
             }
         }
         offer_install(&survey, &mut report);

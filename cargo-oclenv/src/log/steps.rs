@@ -6,13 +6,14 @@ use oclenv::text::{distinct, shell_line};
 
 /// The steps for an error with these likely causes, whose line names these needs.
 pub fn next_steps(symptom: &Symptom, causes: &[&Rule], needs: &[Need]) -> Vec<String> {
+    let us = oclenv::own_command::words();
     if symptom.is_of_linkers() {
-        return vec!["put `cargo oclenv link --` before the compiler command that failed, to have it corrected".into()];
+        return vec![format!("put `{us} link --` before the compiler command that failed, to have it corrected")];
     }
     let names = distinct(needs.iter().map(Need::name), |name| *name);
     let command = |start: &str, end: &str| {
         let words = start.split(' ').chain(names.iter().copied()).chain(end.split(' '));
-        format!("`cargo oclenv {}`", shell_line(words))
+        format!("`{us} {}`", shell_line(words))
     };
     if !causes.iter().any(|rule| rule.is_about_running()) {
         return vec![format!("run {} where the error happened", command("check", "--for build"))];

@@ -23,8 +23,7 @@ pub fn arguments(engine: Engine, passage: &Passage, image: Option<&Image>) -> Re
                 .iter()
                 .for_each(|(place, source)| add(&["--ro-bind".as_ref(), source.as_ref(), place.as_ref()]));
             passage.devices.iter().for_each(|node| add(&["--dev-bind".as_ref(), node.as_ref(), node.as_ref()]));
-            let lists = passage.additions.iter().map(|it| (it.variable, it.to(Image::list(image, it.variable))));
-            for (name, value) in passage.variables.clone().into_iter().chain(lists) {
+            for (name, value) in passage.variables.clone().into_iter().chain(passage.lists(image)) {
                 add(&["--setenv".as_ref(), name.as_ref(), &value]);
             }
         }
@@ -36,19 +35,8 @@ pub fn arguments(engine: Engine, passage: &Passage, image: Option<&Image>) -> Re
                 }
             }
             passage.devices.iter().for_each(|node| add(&["--bind".as_ref(), node.as_ref()]));
-            // Values are expanded by a shell inside, after the image's own scripts have run.
-            for (name, value) in &passage.variables {
-                let value = text(value)?.replace('\\', "\\\\").replace('$', "\\$").replace('`', "\\`");
-                add(&["--env".as_ref(), format!("{name}={value}").as_ref()]);
-            }
-            for addition in &passage.additions {
-                let (name, dir) = (addition.variable, text(&addition.dir)?);
-                let list = match addition.is_first {
-                    true => format!("{name}={dir}${{{name}:+:${name}}}"),
-                    false => format!("{name}=${{{name}:+${name}:}}{dir}"),
-                };
-                add(&["--env".as_ref(), list.as_ref()]);
-            }
+            // The lists are set by a script among the binds.
+            assignments(passage)?.iter().for_each(|assignment| add(&["--env".as_ref(), assignment.as_ref()]));
         }
         Engine::Docker | Engine::Podman | Engine::Cdi => {
             for (place, source) in &passage.binds {

@@ -92,6 +92,8 @@ fn cmake(flags: &Flags) -> Result<String> {
         let words = group.iter().map(|arg| Ok(format!("'{}'", carried(arg, "cmake", &['\'', '$', '`'])?)));
         Ok(OsString::from(format!("SHELL:{}", words.collect::<Result<Vec<_>>>()?.join(" "))))
     });
+    // CMake would put each link directory on the run path too: a directory of stubs, and one with a comma in pieces.
+    let link_dirs = flags.link_dirs.iter().map(|dir| Ok(attached("-L", carried(dir, "cmake", &['$', '`'])?)));
     let commands = [
         command("include_directories", flags.include_dirs.iter().map(Into::into).collect()),
         command(
@@ -99,9 +101,11 @@ fn cmake(flags: &Flags) -> Result<String> {
             flags.defines.iter().map(|(name, value)| format!("{name}={value}").into()).collect(),
         ),
         command("compile_options", flags.options.clone()),
-        command("link_directories", flags.link_dirs.iter().map(Into::into).collect()),
         command("link_libraries", flags.libraries.iter().flat_map(|library| library.args()).map(Into::into).collect()),
-        command("link_options", flags.options.iter().cloned().map(Ok).chain(run_path).collect::<Result<_>>()?),
+        command(
+            "link_options",
+            flags.options.iter().cloned().map(Ok).chain(link_dirs).chain(run_path).collect::<Result<_>>()?,
+        ),
     ];
     Ok(format!("add_library(oclenv::flags INTERFACE IMPORTED)\n{}", commands.into_iter().collect::<Result<String>>()?))
 }

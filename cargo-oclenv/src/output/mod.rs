@@ -1,13 +1,13 @@
 //! Writes data to stdout and everything else to stderr.
 
-pub mod cargo_config;
 pub mod ci;
 pub mod container;
 pub mod environment;
 pub mod file;
 pub mod findings;
 pub mod flags;
-mod literal;
+mod identity;
+pub mod literal;
 mod page;
 pub mod probes;
 
@@ -58,6 +58,11 @@ pub fn counted(count: usize, noun: impl Display) -> String {
 /// Tells the user something, on stderr.
 pub fn say(message: impl Display) {
     Page::for_stderr().line(message).print_to_stderr();
+}
+
+/// Says on stderr what the command goes on in spite of.
+pub fn warn(message: impl Display) {
+    Page::for_stderr().put(DOUBTFUL, "warning").put(PLAIN, ": ").line(message).print_to_stderr();
 }
 
 /// Says on stderr why the command could not do its job.

@@ -6,15 +6,18 @@ use std::rc::Rc;
 use anyhow::{Result, bail};
 
 use super::Selection;
+use super::graph::{Declarer, Origin};
 use super::package::{Dependency, Package};
 use super::target::Target;
 use super::workspace::Workspace;
 use crate::names::suggestion;
 
-/// A selected package, or a path dependency of one, as it is built.
+/// A selected package, or a dependency of one, as it is built.
 pub struct Built {
     pub package: Rc<Package>,
     pub is_selected: bool,
+    /// For a package that no path leads to: what brings it in, and the names of all that depend on it.
+    pub downloaded: Option<(Origin, BTreeSet<String>)>,
     /// Its features, and every `dep:name` and `name/feature` that they lead to.
     enabled: BTreeSet<String>,
     /// The indexes of its dependencies for this target.
@@ -31,7 +34,7 @@ impl Built {
                     && (!dependency.is_dev || is_selected && selection.all_targets)
             };
             let applicable = (0..package.dependencies.len()).filter(|&at| applies(&package.dependencies[at])).collect();
-            Built { package, is_selected, enabled: BTreeSet::new(), applicable }
+            Built { package, is_selected, downloaded: None, enabled: BTreeSet::new(), applicable }
         };
         let mut all: Vec<_> = workspace.select(selection)?.into_iter().map(|package| new(package, true)).collect();
         enable_selected(&mut all, selection)?;
@@ -54,6 +57,18 @@ impl Built {
             }
         }
         Ok(all)
+    }
+
+    /// A downloaded package, with the features that Cargo gives it.
+    pub fn of_declarer(declarer: Declarer, workspace: &Workspace) -> Result<Option<Built>> {
+        let Declarer { manifest, features, origin, dependents } = declarer;
+        Ok(Package::of(manifest.into(), &workspace.root)?.map(|package| Built {
+            package: package.into(),
+            is_selected: false,
+            downloaded: Some((origin, dependents)),
+            enabled: BTreeSet::from_iter(features),
+            applicable: Vec::new(),
+        }))
     }
 
     pub fn has(&self, feature: &str) -> bool {

@@ -7,7 +7,7 @@ use oclenv::Host;
 use oclenv::text::normal;
 
 use super::Selection;
-use super::target::Target;
+use super::config::Config;
 use super::toml::TomlFile;
 use super::workspace::{MANIFEST, Workspace, excludes};
 
@@ -44,7 +44,8 @@ impl Neighbours {
                 pattern.iter().count() == below.iter().count()
                     && pattern.iter().zip(below).all(|(part, name)| oclenv::text::fits(&part.to_string_lossy(), name))
             };
-            let is_unlisted = !table.list("members")?.iter().any(lists) && !excludes(root, dir)?;
+            let is_member = members.iter().any(|member| member.manifest.dir() == dir);
+            let is_unlisted = !is_member && !table.list("members")?.iter().any(lists) && !excludes(root, dir)?;
             neighbours.unlisting_workspace = is_unlisted.then(|| root.path.clone());
         }
         Ok(neighbours)
@@ -53,7 +54,7 @@ impl Neighbours {
 
 /// Where the lock file's packages are, if they have been downloaded or vendored. The file itself records no `links`.
 fn locked_sources(host: &Host, root: &Path) -> Vec<PathBuf> {
-    let (Ok(lock), Ok(target)) = (TomlFile::read(host, &root.join("Cargo.lock")), Target::resolve(host, None)) else {
+    let (Ok(lock), Ok(config)) = (TomlFile::read(host, &root.join("Cargo.lock")), Config::read(host, root)) else {
         return Vec::new();
     };
     let packages = lock.get(&["package"]).and_then(|entry| entry.item.as_array_of_tables());
@@ -61,6 +62,6 @@ fn locked_sources(host: &Host, root: &Path) -> Vec<PathBuf> {
         let (name, version) = (package.get("name")?.as_str()?, package.get("version")?.as_str()?);
         Some([format!("{name}-{version}"), name.to_owned()])
     });
-    let stores = target.source_dirs(host);
+    let stores = config.source_dirs();
     names.flatten().flat_map(|name| stores.iter().map(move |store| store.join(&name))).collect()
 }

@@ -80,8 +80,11 @@ pub fn links_in_variables(links: &str) -> String {
     links.to_uppercase().replace('-', "_")
 }
 
-/// Whether `user` is `owner`, or leads to it through path dependencies.
+/// Whether `user` is `owner`, or depends on it.
 fn depends_on(user: &Built, owner: &Built, all: &[Built]) -> bool {
+    if let Some((_, dependents)) = &owner.downloaded {
+        return dependents.contains(&user.package.name);
+    }
     let (mut pending, mut reached) = (vec![user], BTreeSet::new());
     while let Some(built) = pending.pop() {
         if reached.insert(built.package.manifest.dir()) {

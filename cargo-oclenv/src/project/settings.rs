@@ -12,7 +12,7 @@ use crate::names::{parse_code, parse_need, suggestion};
 
 /// The version of the table's format, which is also that of a table without `schema`.
 const SCHEMA: i64 = 1;
-const TABLE: &str = "oclenv";
+pub const TABLE: &str = "oclenv";
 const KEYS: [&str; 6] = ["needs", "features", "target", "allow", "deny", "schema"];
 /// The keys of a table for one feature or target.
 const CONDITIONAL_KEYS: &[&str] = KEYS.split_at(3).0;

@@ -1,38 +1,113 @@
 //! The target that is built for, and what Cargo's configuration says about it.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use cargo_config2::{Config, PathAndArgs, ResolveOptions};
+use anyhow::{Result, anyhow, ensure};
 use cfg_expr::targets::{ALL_BUILTINS, get_builtin_target_by_triple};
 use cfg_expr::{Expression, Predicate};
 use oclenv::Host;
-use oclenv::search::linker::{NO_TOOLCHAIN_DOWNLOAD, Rustc};
+use oclenv::search::linker::Rustc;
+
+use super::config::{Config, ConfigFile};
+use super::toolchain::Toolchain;
 
 pub struct Target {
     pub triple: String,
-    config: Config,
+    /// How Cargo calls rustc for it.
+    pub rustc: Rustc,
+    /// The programs and flags among those that the user chose, rather than a project.
+    pub users_settings: Vec<OsString>,
+    /// The keys of the `[target]` tables that apply to it, its own triple first.
+    tables: Vec<String>,
 }
+
+/// Flags, with the file that each comes from.
+pub type Flags<'a> = Vec<(String, Option<&'a ConfigFile>)>;
 
 impl Target {
     /// The chosen target, or else the configured one, or else this machine.
-    pub fn resolve(host: &Host, chosen: Option<&str>) -> Result<Target> {
-        let is_musl = host.interpreter().is_some_and(|path| path.to_string_lossy().contains("musl"));
-        let native = format!("{}-unknown-linux-{}", std::env::consts::ARCH, if is_musl { "musl" } else { "gnu" });
-        // rustc is run only to evaluate a `[target.'cfg(…)']` of the configuration.
-        let mut rustc = PathAndArgs::new("env");
-        rustc.arg(format!("{}={}", NO_TOOLCHAIN_DOWNLOAD.0, NO_TOOLCHAIN_DOWNLOAD.1));
-        rustc.arg(host.variable("RUSTC").unwrap_or("rustc".as_ref()));
-        let options = ResolveOptions::default().env(host.variables()).host_triple(&native).rustc(rustc);
-        let config =
-            Config::load_with_options(host.working_dir(), options).context("cannot read Cargo's configuration")?;
-        let configured = config.build.target.iter().flatten().next().map(|target| target.triple());
-        let triple = chosen.or(configured).filter(|&triple| triple != "host-tuple").unwrap_or(&native).to_owned();
-        ensure!(
-            chosen.is_none() || triple.ends_with(".json") || triple.split('-').count() > 1,
-            "`{triple}` is not a target triple, such as `{native}`"
-        );
-        Ok(Target { triple, config })
+    pub fn resolve(host: &Host, config: &Config, chosen: Option<&str>) -> Result<Target> {
+        let triple = triple_of(host, config, chosen)?;
+        let mut rustc = Rustc { target: triple.clone(), ..Rustc::default() };
+        match Toolchain::of_working_dir(host) {
+            Some(Toolchain::Named(name)) => rustc.toolchain = Some(name),
+            Some(Toolchain::At(dir)) => rustc.program = Some(dir.join("bin/rustc")),
+            None => {}
+        }
+        let mut target = Target { tables: vec![triple.clone()], triple, rustc, users_settings: Vec::new() };
+        if let Some(program) = target.program(config, &[&["build", "rustc"]])? {
+            target.rustc.program = Some(program);
+        }
+        // Flags can decide which `cfg(…)` tables apply, and those give flags. Cargo goes round twice.
+        target.rustc.flags = words(target.flags(host, config, "rustflags")?);
+        for _ in 0..2 {
+            let mut keys = config.keys(&["target"]);
+            keys.retain(|key| key.starts_with("cfg(") && target.holds(host, key));
+            target.tables = [target.triple.as_str()].into_iter().chain(keys).map(Into::into).collect();
+            target.rustc.flags = words(target.flags(host, config, "rustflags")?);
+        }
+        let flags = target.flags(host, config, "rustflags")?.into_iter();
+        target
+            .users_settings
+            .extend(flags.filter(|(_, file)| file.is_some_and(|it| it.is_users)).map(|it| it.0.into()));
+        let tables = target.tables.clone();
+        let keys = Vec::from_iter(tables.iter().map(|table| ["target", table, "linker"]));
+        target.rustc.linker = target.program(config, &Vec::from_iter(keys.iter().map(|key| &key[..])))?;
+        Ok(target)
+    }
+
+    /// The program that the first of these keys names.
+    fn program(&mut self, config: &Config, keys: &[&[&str]]) -> Result<Option<PathBuf>> {
+        for key in keys {
+            if let Some((program, is_users)) = config.program(key)? {
+                if is_users {
+                    self.users_settings.push(program.clone().into());
+                }
+                return Ok(Some(program));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The `rustflags` or `rustdocflags`. Cargo takes them from one source: a variable, the targets' tables, or `[build]`.
+    fn flags<'a>(&self, host: &Host, config: &'a Config, kind: &str) -> Result<Flags<'a>> {
+        if let Some((_, flags)) = flags_in_variable(host, kind) {
+            return Ok(flags.into_iter().map(|flag| (flag, None)).collect());
+        }
+        let of_tables = self.flags_in_tables(config, kind)?;
+        if of_tables.is_empty() { config.flags(&["build", kind]) } else { Ok(of_tables) }
+    }
+
+    /// Those in the `[target]` tables that apply. If there are any, Cargo ignores `[build]`.
+    pub fn flags_in_tables<'a>(&self, config: &'a Config, kind: &str) -> Result<Flags<'a>> {
+        let lists = self.tables.iter().map(|table| config.flags(&["target", table, kind]));
+        Ok(lists.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// Whether a `cfg(…)` of the configuration holds. rustc is asked only about what the triple does not tell.
+    fn holds(&self, host: &Host, key: &str) -> bool {
+        let Ok(expression) = Expression::parse(key) else { return false };
+        let known = get_builtin_target_by_triple(&self.triple);
+        let printed_by_rustc = |line: String| {
+            let question = ["--print=cfg".into(), format!("--target={}", self.triple)].into_iter();
+            let args = Vec::from_iter(question.chain(self.rustc.cfg_flags()).map(OsString::from));
+            let users_rustc = Rustc { program: None, ..self.rustc.clone() };
+            match users_rustc.ask(host, &args) {
+                Ok(said) => String::from_utf8_lossy(&said).lines().any(|printed| printed == line),
+                Err(error) => {
+                    host.omit(format_args!("the settings for `{key}`"), error);
+                    false
+                }
+            }
+        };
+        expression.eval(|predicate| match predicate {
+            Predicate::Target(predicate) => known.is_some_and(|target| predicate.matches(target)),
+            Predicate::TargetFeature(name) => printed_by_rustc(format!("target_feature=\"{name}\"")),
+            Predicate::KeyValue { key, val } => printed_by_rustc(format!("{key}=\"{val}\"")),
+            Predicate::Flag(name) => *name == "true" || self.rustc.cfg_flags().contains(&format!("--cfg={name}")),
+            _ => false,
+        })
     }
 
     /// Whether a key of a `target` table, a triple or a `cfg(…)`, stands for this target.
@@ -69,25 +144,34 @@ impl Target {
     pub fn is_native(&self) -> bool {
         get_builtin_target_by_triple(&self.triple).is_none_or(|target| target.arch.as_str() == std::env::consts::ARCH)
     }
+}
 
-    pub fn rustc(&self) -> Result<Rustc> {
-        let settings = self.config.target(self.triple.as_str()).context("cannot apply Cargo's configuration")?;
-        let flags = settings.rustflags.map_or(Vec::new(), |flags| flags.flags);
-        Ok(Rustc { target: self.triple.clone(), linker: settings.linker, flags })
-    }
+/// The variable that replaces the configured `rustflags` or `rustdocflags`, even if it is empty, and its flags.
+pub fn flags_in_variable(host: &Host, kind: &str) -> Option<(String, Vec<String>)> {
+    let plain = kind.to_uppercase();
+    [(format!("CARGO_ENCODED_{plain}"), '\x1f'), (plain, ' ')].into_iter().find_map(|(name, separator)| {
+        let text = host.variable(&name)?.to_string_lossy();
+        let flags = text.split(separator).map(str::trim).filter(|flag| !flag.is_empty()).map(Into::into).collect();
+        Some((name, flags))
+    })
+}
 
-    /// `host` with the variables of `[env]`. Cargo sets `LD_LIBRARY_PATH` itself, whatever that table says.
-    pub fn apply_variables(&self, host: &Host) -> Host {
-        let settings = self.config.env.iter().filter(|(name, _)| *name != "LD_LIBRARY_PATH");
-        let applied = settings.filter(|(name, setting)| setting.force || host.variable(name).is_none());
-        host.with_variables(applied.map(|(name, setting)| (name.into(), Some(setting.value.clone()))))
-    }
+fn words(flags: Flags) -> Vec<String> {
+    flags.into_iter().map(|(flag, _)| flag).collect()
+}
 
-    /// The directories in which the sources of downloaded and vendored crates lie.
-    pub fn source_dirs(&self, host: &Host) -> Vec<PathBuf> {
-        let vendored = self.config.source.values().filter_map(|source| source.directory.clone());
-        vendored
-            .chain(self.config.cargo_home().into_iter().flat_map(|home| host.glob(home, "registry/src/*")))
-            .collect()
-    }
+fn triple_of(host: &Host, config: &Config, chosen: Option<&str>) -> Result<String> {
+    let is_musl = host.interpreter().is_some_and(|path| path.to_string_lossy().contains("musl"));
+    let native = format!("{}-unknown-linux-{}", std::env::consts::ARCH, if is_musl { "musl" } else { "gnu" });
+    let key = ["build", "target"];
+    let configured = match config.variable(&key) {
+        Some(triple) => Some(triple),
+        None => words(config.flags(&key)?).into_iter().next(),
+    };
+    let triple = chosen.or(configured.as_deref()).filter(|&triple| triple != "host-tuple").unwrap_or(&native);
+    ensure!(
+        chosen.is_none() || triple.ends_with(".json") || triple.split('-').count() > 1,
+        "`{triple}` is not a target triple, such as `{native}`"
+    );
+    Ok(triple.into())
 }

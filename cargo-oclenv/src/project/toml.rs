@@ -37,6 +37,12 @@ impl TomlFile {
         Ok(TomlFile { path: path.to_owned(), document, line_starts })
     }
 
+    /// A file that does not exist yet.
+    pub fn empty(path: &Path) -> TomlFile {
+        let document = Document::parse(String::new()).expect("an empty file is valid TOML");
+        TomlFile { path: path.to_owned(), document, line_starts: vec![0] }
+    }
+
     /// The value at a path of keys.
     pub fn get(&self, keys: &[&str]) -> Option<Entry<'_>> {
         keys.iter().try_fold(self.root(), |entry, key| entry.get(key))

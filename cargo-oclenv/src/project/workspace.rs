@@ -1,15 +1,16 @@
 //! Finds the workspace, and the packages that Cargo would select in it. Like Cargo, it removes `..` without looking at links.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use oclenv::Host;
 use oclenv::text::{distinct, fits, normal};
 
 use super::Selection;
+use super::cargo::{Cargo, Members};
 use super::package::Package;
 use super::toml::TomlFile;
 use crate::names::suggestion;
@@ -21,6 +22,9 @@ pub struct Workspace {
     pub root: Rc<TomlFile>,
     /// The manifest that the command is run for.
     pub current: Rc<TomlFile>,
+    /// Without it, members are taken from the manifest as far as that can be done, and a missing one is passed over.
+    pub cargo: Option<Rc<Cargo>>,
+    members: OnceCell<Option<Members>>,
     host: Host,
     packages: RefCell<HashMap<PathBuf, Option<Rc<Package>>>>,
 }
@@ -47,7 +51,8 @@ impl Workspace {
                 }
             }
         }
-        Ok(Some(Workspace { root, current, host: host.clone(), packages: RefCell::default() }))
+        let (cargo, members, packages) = Default::default();
+        Ok(Some(Workspace { root, current, cargo, members, host: host.clone(), packages }))
     }
 
     /// The package in a directory, unless its manifest is a virtual one.
@@ -104,18 +109,35 @@ impl Workspace {
         Ok(distinct(members, Rc::as_ptr))
     }
 
+    /// The packages that `members` or `default-members` stands for. Only Cargo knows what its patterns match.
     fn listed(&self, key: &str) -> Result<Vec<Rc<Package>>> {
-        let mut packages = Vec::new();
-        for pattern in self.root.get(&["workspace"]).map_or(Ok(Vec::new()), |table| table.list(key))? {
-            let mut dirs = self.host.glob(self.root.dir(), pattern.trim_end_matches('/'));
+        let Some(list) = self.root.get(&["workspace", key]) else { return Ok(Vec::new()) };
+        let patterns = list.strings()?;
+        let is_pattern = |text: &str| text.contains(['*', '?', '[']);
+        let mut dirs = Vec::new();
+        if patterns.iter().any(|(text, _)| is_pattern(text))
+            && let Some(members) = self.members.get_or_init(|| self.cargo.as_ref()?.members().ok())
+        {
+            dirs = if key == "members" { members.all.clone() } else { members.default.clone() };
             dirs.sort();
-            for dir in dirs.iter().filter(|dir| self.host.exists(dir.join(MANIFEST))) {
-                if !excludes(&self.root, dir)? {
-                    packages.extend(self.package_in(dir)?);
+        } else {
+            for (pattern, location) in patterns {
+                let mut matches = self.host.glob(self.root.dir(), pattern.trim_end_matches('/'));
+                matches.retain(|dir| self.host.exists(dir.join(MANIFEST)));
+                let is_missing = matches.is_empty() && !is_pattern(pattern) && self.cargo.is_some();
+                ensure!(!is_missing, "{location}: the member `{pattern}` has no {MANIFEST}");
+                if pattern.contains(['?', '[']) || pattern.contains("**") {
+                    self.host.omit(format_args!("the members `{pattern}`"), "Cargo could not list them");
+                }
+                matches.sort();
+                for dir in matches {
+                    if !excludes(&self.root, &dir)? {
+                        dirs.push(dir);
+                    }
                 }
             }
         }
-        Ok(packages)
+        dirs.iter().filter_map(|dir| self.package_in(dir).transpose()).collect()
     }
 }
 

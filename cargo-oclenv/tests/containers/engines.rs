@@ -69,3 +69,33 @@ fn the_images_own_library_path_stays() {
         assert!(output.stdout == "platform: NVIDIA CUDA\n", "{output}");
     }
 }
+
+/// The image's program needs a symbol that the host's copy of the library lacks, as an older `bash` does.
+#[test]
+fn an_unseen_image_keeps_its_own_general_libraries_and_gets_those_that_it_lacks() {
+    let setup = r#"ocl_icd; app; library /opt/lib/libtinfo.so.6 ''; library /opt/lib/libextra.so ''
+        pocl /opt/lib/libtinfo.so.6 /opt/lib/libextra.so -Wl,-rpath,/opt/lib
+        library image/$LIB/libtinfo.so.6 "$(defines old)"; program shell "$(calls old)" image/$LIB/libtinfo.so.6"#;
+    let system = host(&[], setup);
+    let bwrap = format!(
+        "eval \"{} --ro-bind image / --ro-bind /home /home $(cargo oclenv container opencl --runtime bwrap)\" \
+         \"sh -c './shell && ./app'\"",
+        part("bubblewrap").join("bin/bwrap").display()
+    );
+    for command in [bwrap, apptainer("", r#"sh -c "./shell && ./app""#)] {
+        let output = system.run(&command);
+        assert!(output.stdout == "platform: Portable Computing Language\n", "{output}");
+    }
+    let docker = system.run("cargo oclenv container opencl --runtime docker").assert_success();
+    assert!(docker.stdout.contains("libextra.so") && !docker.stdout.contains("libtinfo"), "{docker}");
+}
+
+#[test]
+fn apptainer_gets_the_same_variables_when_it_expands_none() {
+    let system = host(&[], "ocl_icd; pocl; app; cp app image; user_env 'RUSTICL_ENABLE=$a `b`'");
+    for mode in ["", "--no-eval", "--compat --no-mount devpts"] {
+        let command = apptainer("--image image", r#"sh -c "/app && printenv RUSTICL_ENABLE""#);
+        let output = system.run(&command.replace(" exec ", &format!(" exec {mode} ")));
+        assert!(output.stdout == "platform: Portable Computing Language\n$a `b`\n", "{output}");
+    }
+}

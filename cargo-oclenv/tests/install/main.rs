@@ -3,6 +3,7 @@
 
 mod archives;
 mod crashes;
+mod damage;
 mod network;
 mod offers;
 mod package;

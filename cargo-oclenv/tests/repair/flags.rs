@@ -20,10 +20,7 @@ fn link_and_run(setup: &str, needs: &str, more: &str) -> System {
 #[test]
 fn a_healthy_system_needs_no_directory_and_no_view() {
     let system = link_and_run("ocl_icd_dev; pocl; app_source", "opencl", "");
-    assert_eq!(
-        printed(&system, "cargo oclenv flags opencl; ls -A"),
-        "-DCL_TARGET_OPENCL_VERSION=300 -lOpenCL\napp\napp.c\n"
-    );
+    assert_eq!(printed(&system, "cargo oclenv flags opencl; ls -A"), "-lOpenCL\napp\napp.c\n");
 }
 
 #[test]
@@ -48,7 +45,7 @@ fn the_chosen_loader_beats_one_on_the_library_path() {
 #[test]
 fn the_target_is_the_level_that_the_loader_has() {
     let system = system("old_loader $LIB 1.2; link_name $LIB; headers; pocl");
-    assert_eq!(printed(&system, "cargo oclenv flags opencl --cflags"), "-DCL_TARGET_OPENCL_VERSION=120\n");
+    assert_eq!(printed(&system, "cargo oclenv flags opencl@1.1 --cflags"), "-DCL_TARGET_OPENCL_VERSION=120\n");
 }
 
 #[test]

@@ -43,9 +43,9 @@ fn check_offers_the_repair_and_writes_nothing() {
 fn a_home_that_cannot_be_written_names_the_setting() {
     let system = system(&format!("{BROKEN}; app"));
     for home in ["HOME=/opt", "-u HOME"] {
-        assert_refuses(system.run(&format!("env {home} cargo oclenv run -- ./app")), 2, &["OCLENV_HOME"]);
+        assert_refuses(system.run(&format!("env {home} cargo oclenv env opencl")), 2, &["OCLENV_HOME"]);
     }
-    printed(&system, "HOME=/opt OCLENV_HOME=/tmp/ours cargo oclenv run -- ./app");
+    printed(&system, "HOME=/opt OCLENV_HOME=/tmp/ours cargo oclenv env opencl");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::formats::ld_so::GlibcBuild;
 use crate::resolve::{self, Linkage};
 use crate::sdk::Inventory;
 use crate::sdk::catalog::{LOADER, OPENCL, Stack};
-use crate::search::level::{self, TARGET_MACRO};
+use crate::search::level;
 use crate::text::distinct;
 use crate::{Host, Need, Request, Stages};
 
@@ -49,7 +49,7 @@ pub(super) fn choose(target: &Target, needs: Vec<Need>) -> Result<Choice, BuildE
     let linked_to = in_views.flat_map(|dir| host.glob(dir, "*.so*")).map(|link| host.real_path(link));
     Ok(Choice {
         libraries,
-        opencl_target: flags.defines.iter().find(|(name, _)| *name == TARGET_MACRO).map(|(_, level)| level.clone()),
+        opencl_target: resolution.opencl_target().map(|level| level.0.to_string()),
         dependency_dirs: linked_to.filter_map(|file| Some(file.parent()?.to_owned())).collect(),
         needs_rpath: flags.needs_rpath,
     })

@@ -36,7 +36,7 @@ impl Image {
     }
 
     /// The entries that an image gives to a list. Without an image, those that any has.
-    pub fn list(image: Option<&Image>, variable: &str) -> Vec<PathBuf> {
+    pub(super) fn list(image: Option<&Image>, variable: &str) -> Vec<PathBuf> {
         match image.map(|image| &image.0.host).filter(|host| host.variable(variable).is_some()) {
             Some(host) => host.list_variable(variable),
             None if variable == "PATH" => split(DEFAULT_PATH.as_ref(), b":").collect(),
@@ -73,7 +73,7 @@ impl Image {
         let unmoved =
             passage.devices.iter().cloned().chain(KERNEL_DIRS.map(PathBuf::from)).filter(|path| host.exists(path));
         let binds = passage.binds.clone().into_iter().chain(unmoved.map(|path| (path.clone(), path)));
-        let lists = passage.additions.iter().map(|it| (it.variable, it.to(Image::list(Some(self), it.variable))));
+        let lists = passage.lists(Some(self));
         let variables =
             passage.variables.clone().into_iter().chain(lists).map(|(name, value)| (name.into(), Some(value)));
         let inside = self.0.host.with_binds(host, binds).with_variables(variables);

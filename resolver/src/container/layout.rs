@@ -12,10 +12,14 @@ use crate::Host;
 use crate::formats::icd_loader::{FILENAMES, VENDORS};
 use crate::host::Node;
 use crate::resolve::Contents;
-use crate::sdk::catalog::{KnownDriver, LOADER, icd_file, is_pocl};
+use crate::sdk::catalog::{KnownDriver, LOADER, Library, icd_file, is_pocl};
+use crate::text::{is_among, quote};
 
 /// Nearly every image has these, and its programs may need newer ones than the host's.
 const COMMON: [&str; 4] = ["libstdc++.so.6", "libgcc_s.so.1", "libcrypto.so.3", "libcrypto.so.1.1"];
+/// What the shell and the package manager of a distribution's image link. A mount could replace the image's copy.
+const BASIC: &str = "libtinfo* libncurses* libreadline.* libz.* libzstd.* liblzma.* libbz2.* libselinux.* libpcre* \
+    libgmp.* libacl.* libattr.* libcap.* libssl.*";
 /// Between them, every distribution's dynamic loader searches one.
 const DEFAULT_DIRS: [&str; 2] = ["/usr/lib", "/usr/lib64"];
 /// Variables without which a driver shows no device.
@@ -25,6 +29,13 @@ const SELECTORS: [&str; 5] =
     ["CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "ZE_AFFINITY_MASK"];
 const OPEN_TO_ALL: u32 = 0o006;
 
+/// It sorts after the scripts in which an image sets its own variables.
+const ENVIRONMENT_SCRIPT: &str = "/.singularity.d/env/99-zz-oclenv.sh";
+/// Once that directory exists, `--env` is applied only after `99-base.sh`, which a plain root directory lacks.
+const APPLY_ENV_OPTIONS: &str = r#"if [ ! -f /.singularity.d/env/99-base.sh ]; then
+    if [ -n "${APPTAINER_CONTAINER:-}" ]; then . /.inject-apptainer-env.sh; else . /.inject-singularity-env.sh; fi
+fi
+"#;
 /// Where the linker and its libraries go.
 pub(super) const LINKER_DIR: &str = "/run/oclenv/linker";
 /// Clang asks for these though no kernel needs them. To GNU ld, a comment is a library with nothing in it.
@@ -53,16 +64,19 @@ pub(super) fn lay_out(
         layout.add_linker(linker);
     }
     layout.add_devices(&freight.devices);
+    // A CDI spec outlives the job that wrote it.
+    let selectors = SELECTORS.into_iter().filter(|_| matches!(engine, Engine::Docker | Engine::Podman));
+    let forwarded = SETTINGS.into_iter().chain(selectors);
+    layout.passage.variables.extend(forwarded.filter_map(|name| Some((name, host.variable(name)?.to_owned()))));
+    if matches!(engine, Engine::Apptainer | Engine::Singularity) {
+        layout.add_environment_script();
+    }
     let Layout { mut passage, own, own_places, .. } = layout;
     if !own_places.is_empty() {
         let view = own.into_view(host, "container");
         passage.binds.extend(own_places.into_iter().map(|(place, name)| (place, view.dir.join(name))));
         passage.views.push(view);
     }
-    // A CDI spec outlives the job that wrote it.
-    let selectors = SELECTORS.into_iter().filter(|_| matches!(engine, Engine::Docker | Engine::Podman));
-    let forwarded = SETTINGS.into_iter().chain(selectors);
-    passage.variables.extend(forwarded.filter_map(|name| Some((name, host.variable(name)?.to_owned()))));
     passage
 }
 
@@ -82,6 +96,7 @@ impl Layout<'_> {
             _ if is_nvidias_driver(Path::new(name)) => true,
             _ if name == LOADER && loader == LoaderFrom::Host => true,
             Some(image) => image.library(name).is_none(),
+            None if !self.engine.extends_lists() && is_among(BASIC, name) => false,
             None => !COMMON.iter().any(|common| name == *common),
         };
         // What only the host's copy of a library needs stays behind with that copy.
@@ -104,10 +119,57 @@ impl Layout<'_> {
             };
             self.passage.binds.extend(places.into_iter().map(|place| (place, files.named[name].source.clone())));
         }
+        if self.engine.extends_lists() && self.image.is_none() {
+            self.prefer_images_copies(&chosen);
+        }
         // bubblewrap's list is set in any case, since the host's means nothing inside.
         if self.engine == Engine::Bwrap || (self.engine.extends_lists() && !chosen.is_empty()) {
             let is_first = self.image.is_some();
             self.passage.additions.push(Addition { variable: "LD_LIBRARY_PATH", dir: own_dir, is_first });
+        }
+    }
+
+    /// Lets an unseen image keep its own general libraries. Its programs may not start with the host's.
+    ///
+    /// Links to every place where it may have them come first on the search path, and the loader skips a dangling one.
+    fn prefer_images_copies(&mut self, names: &BTreeSet<&OsString>) {
+        let is_general = |name: &OsStr| !is_nvidias_driver(Path::new(name)) && Library::of_file(name).is_none();
+        let general = Vec::from_iter(names.iter().filter(|name| is_general(name)));
+        if general.is_empty() {
+            return;
+        }
+        let (place, multiarch) = (Path::new(PREFIX).join("image"), self.host.arch().multiarch());
+        let dirs = [&format!("/lib/{multiarch}"), &format!("/usr/lib/{multiarch}"), "/lib64", "/usr/lib64", "/usr/lib"];
+        for (number, dir) in dirs.into_iter().enumerate() {
+            for name in &general {
+                self.own.link(Path::new("image").join(number.to_string()).join(name), Path::new(dir).join(name));
+            }
+            let dir = place.join(number.to_string());
+            self.passage.additions.push(Addition { variable: "LD_LIBRARY_PATH", dir, is_first: false });
+        }
+        self.own_places.push((place, "image".into()));
+    }
+
+    /// Apptainer takes the value of `--env` literally under `--compat` and `--no-eval`, and otherwise has a shell
+    /// expand it. It always runs the scripts in this directory, so lists and unusual values are set by one.
+    fn add_environment_script(&mut self) {
+        let is_plain = |value: &OsString| quote(value).as_str() == value || value.is_empty();
+        let mut script = String::new();
+        self.passage.variables.retain(|name, value| {
+            if !is_plain(value) {
+                script += &format!("export {name}={}\n", quote(&*value));
+            }
+            is_plain(value)
+        });
+        for Addition { variable: name, dir, is_first } in &self.passage.additions {
+            script += &match is_first {
+                true => format!("export {name}={}\"${{{name}:+:${name}}}\"\n", quote(dir)),
+                false => format!("export {name}=\"${{{name}:+${name}:}}\"{}\n", quote(dir)),
+            };
+        }
+        if !script.is_empty() {
+            script.insert_str(0, APPLY_ENV_OPTIONS);
+            self.add_own(ENVIRONMENT_SCRIPT.into(), "environment.sh".into(), Node::File(script.into_bytes().into()));
         }
     }
 

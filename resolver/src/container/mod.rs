@@ -82,17 +82,19 @@ pub fn plan(resolution: &Resolution, engine: Engine, image: Option<&Image>) -> P
 }
 
 impl Passage {
+    /// Each list that is added to, as it will be in `image`.
+    pub fn lists(&self, image: Option<&Image>) -> BTreeMap<&'static str, OsString> {
+        let mut lists = BTreeMap::new();
+        for Addition { variable, dir, is_first } in &self.additions {
+            let entries = lists.entry(*variable).or_insert_with(|| Image::list(image, variable));
+            entries.insert(if *is_first { 0 } else { entries.len() }, dir.clone());
+        }
+        lists.into_iter().map(|(name, entries)| (name, crate::text::join(entries))).collect()
+    }
+
     /// Writes the few files of our own that the binds name.
     pub fn create_views(&self, host: &Host) -> Result<(), ViewError> {
         self.views.iter().try_for_each(|view| view.create(host))
-    }
-}
-
-impl Addition {
-    /// The list, given the entries that it has without us.
-    pub fn to(&self, mut entries: Vec<PathBuf>) -> OsString {
-        entries.insert(if self.is_first { 0 } else { entries.len() }, self.dir.clone());
-        crate::text::join(entries)
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::table::{USUAL_CUDA_ROOTS, linking, nvcc_on_path, roots_in};
 use super::{Crate, Demands, Opened, Steering, library_linked_as};
+use crate::host::Question;
 use crate::sdk::VersionMark;
 use crate::sdk::catalog::{CUDA_DRIVER, Stack};
 use crate::{Host, Need, Stages, Version};
@@ -118,11 +119,12 @@ fn releases(features: &[String]) -> Vec<Version> {
 
 /// What `nvcc --version` says. One in a view may not exist yet, so its header is read instead.
 fn release_of(host: &Host, nvcc: &Path) -> Option<Version> {
-    if host.data_dir().is_some_and(|ours| nvcc.starts_with(ours)) {
+    if host.is_in_view(nvcc) || host.data_dir().is_some_and(|ours| nvcc.starts_with(ours)) {
         return VersionMark::CudaMacro("include/cuda_runtime_api.h", "CUDART_VERSION")
             .read(host, nvcc.ancestors().nth(2)?);
     }
-    let said = host.ask_tool(nvcc, ["--version"]).ok()?;
+    let question = Question { topic: "the CUDA release that cudarc chooses", tools: "nvcc", args: &["--version"] };
+    let said = host.ask_tool(nvcc, &[], &question).ok()?;
     Version::find(String::from_utf8_lossy(&said).split_once(", release ")?.1)
 }
 

@@ -3,8 +3,8 @@
 use object::read::archive::ArchiveFile;
 use rustc_hash::FxHashSet;
 
+use super::Overrun;
 use super::arch::Arch;
-use super::bytes::name_budget;
 use super::elf::{Elf, ElfError};
 use crate::fact::{Fact, Value};
 
@@ -15,6 +15,8 @@ pub struct Archive {
     pub arch: Option<Arch>,
     /// The names in its index.
     pub defines: FxHashSet<Box<[u8]>>,
+    /// Whether a part of its index was passed over.
+    pub overrun: Overrun,
 }
 
 impl Archive {
@@ -30,9 +32,10 @@ impl Archive {
             Err(_) => None,
         });
         let index = archive.symbols().ok()?.into_iter().flatten().map_while(Result::ok);
-        let mut fits = name_budget(bytes.len());
-        let index = index.take_while(|symbol| fits(symbol.name().len()));
-        Some(Archive { arch, defines: index.map(|symbol| symbol.name().into()).collect() })
+        let overrun = Overrun::default();
+        let mut fits = overrun.name_budget(bytes.len());
+        let index = index.take_while(move |symbol| fits(symbol.name().len()));
+        Some(Archive { arch, defines: index.map(|symbol| symbol.name().into()).collect(), overrun })
     }
 }
 
@@ -52,6 +55,6 @@ impl Fact for Archive {
 
     fn from_value(value: &Value) -> Option<Archive> {
         let (arch, names): (_, Vec<Vec<u8>>) = Fact::from_value(value)?;
-        Some(Archive { arch, defines: names.into_iter().map(Into::into).collect() })
+        Some(Archive { arch, defines: names.into_iter().map(Into::into).collect(), overrun: Overrun::default() })
     }
 }

@@ -1,5 +1,7 @@
 //! The conditions of `#if` lines, as far as version guards use them.
 
+use super::Overrun;
+
 /// Deeper than any real guard. A condition past it is false.
 const MAX_DEPTH: usize = 64;
 
@@ -8,9 +10,13 @@ const PRECEDENCE: &[&[&str]] = &[&["||"], &["&&"], &["==", "!="], &["<=", ">=", 
 
 /// The value of `condition`, or `None` if it uses more of C than guards do. `lookup` gives a macro's value if it is
 /// defined.
-pub(super) fn evaluate(condition: &str, lookup: &dyn Fn(&str) -> Option<i64>) -> Option<i64> {
+pub(super) fn evaluate(condition: &str, lookup: &dyn Fn(&str) -> Option<i64>, overrun: &Overrun) -> Option<i64> {
     let mut parser = Parser { rest: condition, lookup, depth: 0 };
-    parser.binary(0).filter(|_| parser.rest.trim().is_empty())
+    let value = parser.binary(0);
+    if value.is_none() && parser.depth == MAX_DEPTH {
+        overrun.note("a condition that is nested deeper than the limit");
+    }
+    if parser.rest.trim().is_empty() { value } else { None }
 }
 
 struct Parser<'a> {
@@ -91,7 +97,8 @@ mod tests {
 
     #[test]
     fn guards() {
-        let value = |condition: &str| evaluate(condition, &|name| (name == "TARGET").then_some(120));
+        let value =
+            |condition: &str| evaluate(condition, &|name| (name == "TARGET").then_some(120), &Overrun::default());
         assert_eq!(value("TARGET >= 120 && !defined(OTHER)"), Some(1));
         assert_eq!(value("defined TARGET && (OTHER || TARGET != 0x78L)"), Some(0));
         assert_eq!(value("1 + 2 * 3 == 7"), Some(1));

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Overrun;
 use super::c_condition::{evaluate, split_word};
 use crate::fact::{Fact, Value, enum_fact};
 
@@ -62,7 +63,7 @@ impl Header {
     /// The number that the first `#define` of `name` gives it.
     pub fn number(&self, name: &str) -> Option<i64> {
         self.0.iter().find_map(|item| match item {
-            Item::Define(defined, value) if defined == name => evaluate(value, &|_| None),
+            Item::Define(defined, value) if defined == name => evaluate(value, &|_| None, &Overrun::default()),
             _ => None,
         })
     }
@@ -170,6 +171,8 @@ pub struct Preprocessor<'a> {
     macros: FxHashMap<&'a str, &'a str>,
     includes: usize,
     work: Cell<usize>,
+    /// Where it notes that a part of the headers was passed over.
+    pub overrun: Overrun,
     /// The functions declared, in order.
     pub functions: Vec<Arc<str>>,
 }
@@ -190,25 +193,32 @@ impl<'a> Preprocessor<'a> {
             macros: defines.iter().copied().collect(),
             includes: 0,
             work: Cell::new(0),
+            overrun: Overrun::default(),
             functions: Vec::new(),
         }
     }
 
     /// The value of a macro that is defined. One that is not a number counts as 0.
     pub fn value(&self, name: &str) -> Option<i64> {
-        self.macros
-            .get(name)
-            .map(|text| self.affords(text.len()).then(|| evaluate(text, &|_| None)).flatten().unwrap_or(0))
+        self.macros.get(name).map(|text| {
+            self.affords(text.len()).then(|| evaluate(text, &|_| None, &self.overrun)).flatten().unwrap_or(0)
+        })
     }
 
     fn affords(&self, bytes: usize) -> bool {
         self.work.set(self.work.get().saturating_add(bytes));
+        if self.work.get() > MAX_WORK {
+            self.overrun.note("more directives than the limit");
+        }
         self.work.get() <= MAX_WORK
     }
 
     /// Does what `#include <name>` does.
     pub fn include(&mut self, name: &str) {
-        let Some(header) = (self.find)(name).filter(|_| self.includes < MAX_INCLUDES) else { return };
+        let Some(header) = (self.find)(name) else { return };
+        if self.includes == MAX_INCLUDES {
+            return self.overrun.note("more includes than the limit");
+        }
         self.includes += 1;
         let mut open: Vec<Branch> = Vec::new();
         for item in &header.0 {
@@ -239,7 +249,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn branch(&self, condition: &str) -> Branch {
-        match evaluate(condition, &|name| self.value(name)) {
+        match evaluate(condition, &|name| self.value(name), &self.overrun) {
             None | Some(0) => Branch::Waiting,
             Some(_) => Branch::Taking,
         }

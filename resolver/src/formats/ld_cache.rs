@@ -3,8 +3,7 @@
 use std::ffi::{OsStr, c_char};
 use std::path::PathBuf;
 
-use super::bytes::name_budget;
-use super::{Bytes, MAX_PATH, until_nul_within};
+use super::{Bytes, MAX_PATH, Overrun, until_nul_within};
 use crate::fact::{Fact, Value, enum_fact, struct_fact};
 use crate::text::os;
 
@@ -20,6 +19,8 @@ const NAMES_HWCAPS: u32 = 1 << 30;
 
 /// The table of libraries that `ldconfig` last saw.
 pub struct LdCache {
+    /// Whether a part of it has been passed over.
+    pub overrun: Overrun,
     bytes: Bytes,
     entries: std::ops::Range<usize>,
     entry_size: usize,
@@ -64,7 +65,7 @@ impl LdCache {
         } else {
             old.map(|old| (old.clone(), OLD_ENTRY, old.end))?
         };
-        Some(LdCache { bytes, entries, entry_size, strings, recorded: Vec::new() })
+        Some(LdCache { overrun: Overrun::default(), bytes, entries, entry_size, strings, recorded: Vec::new() })
     }
 
     /// The entries for exactly this name, in the order in which glibc considers them.
@@ -95,10 +96,10 @@ impl LdCache {
                 (index, high) if high & NAMES_HWCAPS != 0 => Hardware::Hwcaps(self.hwcaps_name(index)?),
                 _ => Hardware::Legacy,
             };
-            let path = until_nul_within(string(word(entry, 8)?)?, MAX_PATH)?;
+            let path = self.overrun.string(string(word(entry, 8)?)?, MAX_PATH)?;
             Some(CacheEntry { path: os(path).into(), flags: word(entry, 0)?, hardware })
         };
-        let mut fits = name_budget(data.len());
+        let mut fits = self.overrun.name_budget(data.len());
         table
             .chunks_exact(self.entry_size)
             .skip(first)
@@ -144,7 +145,14 @@ impl Fact for LdCache {
 
     fn from_value(value: &Value) -> Option<LdCache> {
         let recorded = Fact::from_value(value)?;
-        Some(LdCache { bytes: Box::new([]), entries: 0..0, entry_size: NEW_ENTRY, strings: 0, recorded })
+        Some(LdCache {
+            overrun: Overrun::default(),
+            bytes: Box::new([]),
+            entries: 0..0,
+            entry_size: NEW_ENTRY,
+            strings: 0,
+            recorded,
+        })
     }
 }
 

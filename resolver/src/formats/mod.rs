@@ -23,7 +23,7 @@ pub mod offload_bundle;
 mod response_file;
 
 pub(crate) use bytes::Sweep;
-pub use bytes::{Bytes, Contents};
+pub use bytes::{Bytes, Contents, Overrun};
 
 /// The longest path that Linux opens.
 const MAX_PATH: usize = 4096;

@@ -4,11 +4,9 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use super::trust::OUTPUT_VARIABLES;
 use super::{Host, ToolError};
-use crate::text::quote;
-
-/// Variables that make a compiler or linker write a file.
-const OUTPUT_VARIABLES: [&str; 3] = ["DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES", "LLD_REPRODUCE"];
+use crate::text::{is_among, quote};
 
 /// How one run of a compiler ended.
 #[derive(Clone, Debug)]
@@ -26,7 +24,7 @@ impl Host {
             return Err(ToolError::NotLive);
         }
         let mut command = Command::new(self.which(compiler).ok_or_else(|| ToolError::NotFound(compiler.into()))?);
-        let variables = self.variables().filter(|(name, _)| !OUTPUT_VARIABLES.iter().any(|output| name == output));
+        let variables = self.variables().filter(|(name, _)| !is_among(OUTPUT_VARIABLES, name));
         command.args(args).env_clear().envs(variables).stdin(Stdio::null());
         command.env("LC_ALL", "C").env("TMPDIR", scratch).env("CCACHE_DISABLE", "1");
         let ran = command.output().map_err(|error| ToolError::Failed(quote(compiler), error.to_string()))?;

@@ -36,11 +36,11 @@ pub(super) fn key_of(id: FileId) -> OsString {
     format!("{}:{}", id.0, id.1).into()
 }
 
-/// The part of a text file that rules read.
-pub(super) fn of_text(path: &Path, bytes: &[u8]) -> Vec<u8> {
+/// The part of a text file that rules read, if it is of a known kind.
+pub(super) fn of_text(path: &Path, bytes: &[u8]) -> Option<Vec<u8>> {
     let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
     let start = |bytes: &[u8]| bytes[..bytes.len().min(ONE_LINE)].to_vec();
-    if let Some((_, marks)) = LINES.iter().find(|(file, _)| name == *file) {
+    let kept = if let Some((_, marks)) = LINES.iter().find(|(file, _)| name == *file) {
         lines(bytes, |line| marks.iter().any(|mark| has(line, mark)))
     } else if path.starts_with("/proc/driver/nvidia") {
         // The rest of the line names whoever built the module.
@@ -63,12 +63,19 @@ pub(super) fn of_text(path: &Path, bytes: &[u8]) -> Vec<u8> {
     } else if WHOLE.iter().any(|pattern| fits(pattern, &name)) {
         start(bytes)
     } else if fits("*ld.so.*", path) || fits("*.conf", &name) {
-        lines(bytes, |line| !line.trim_ascii_start().starts_with(b"#"))
+        of_settings(bytes)
     } else if fits("*.so*", &name) || fits("*.a", &name) {
         linker_script::inputs(bytes).map_or(b"?".into(), |_| crate::formats::c_header::without_comments(bytes))
     } else {
-        Vec::new()
-    }
+        return None;
+    };
+    Some(kept)
+}
+
+/// A file such as `ld.so.conf` without its comments. It is never empty, since that would mean that nothing was kept.
+pub(super) fn of_settings(bytes: &[u8]) -> Vec<u8> {
+    let kept = lines(bytes, |line| !line.trim_ascii_start().starts_with(b"#"));
+    if kept.is_empty() { b"\n".into() } else { kept }
 }
 
 /// The part of a compiler's or linker's output that tells of its searches, or of which compiler it is.

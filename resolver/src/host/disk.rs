@@ -1,7 +1,7 @@
 //! The system calls behind every answer about a file, on this machine or inside a root directory.
 
 use std::borrow::Cow;
-use std::ffi::OsString;
+use std::ffi::{CStr, OsString};
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -9,10 +9,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::binds::Binds;
 use super::imagined::Imagined;
+use super::omissions::{Omission, Omissions};
 use super::permissions::{READ, SEARCH};
+use super::stalls::{NO_ANSWER, Stalled};
 use super::tape::Tape;
 use super::{FileError, Node, Permissions, Reads, User};
-use crate::formats::acl::Acl;
+use crate::formats::acl::{self, Acl};
 use crate::memo::Memo;
 
 /// As many links as Linux follows in one path.
@@ -55,6 +57,8 @@ pub(super) struct Disk {
     pub binds: Binds,
     pub reads: OnceLock<Mutex<Reads>>,
     pub tape: Tape,
+    pub omissions: Arc<Omissions>,
+    stalled: Stalled,
     root: Option<PathBuf>,
     /// Whose permissions count, on top of this process's own.
     user: Option<User>,
@@ -71,8 +75,21 @@ struct Resolved {
 
 impl Disk {
     pub fn new(root: Option<PathBuf>) -> Disk {
-        let (imagined, binds, reads, tape, links, real_dirs) = Default::default();
-        Disk { imagined, binds, reads, tape, root, user: None, links, real_dirs }
+        let (imagined, binds, reads, tape, omissions, links, real_dirs) = Default::default();
+        Disk { imagined, binds, reads, tape, omissions, stalled: Stalled::so_far(), root, user: None, links, real_dirs }
+    }
+
+    /// Makes a system call about `path`, unless that lies in a directory which does not answer.
+    pub fn call<T>(&self, path: &Path, call: impl FnOnce() -> io::Result<T>) -> Result<T, FileError> {
+        if let Some(dir) = self.stalled.around(path) {
+            self.omissions.add(Omission { what: dir.display().to_string(), why: NO_ANSWER.into() });
+            return Err(FileError::Other(NO_ANSWER.into()));
+        }
+        Ok(self.stalled.watch(path, call)?)
+    }
+
+    pub fn is_stalled(&self, path: &Path) -> bool {
+        self.stalled.around(path).is_some()
     }
 
     pub fn seen_by(self, user: User) -> Disk {
@@ -89,7 +106,7 @@ impl Disk {
 
     pub fn stat(&self, path: &Path) -> Result<Stat, FileError> {
         let path = self.locate(path, 0)?;
-        self.imagined.stat(&path).map_or_else(|| Ok(stat_of(&path, &fs::metadata(&path)?)), Ok)
+        self.imagined.stat(&path).map_or_else(|| Ok(stat_of(&path, &self.call(&path, || fs::metadata(&path))?)), Ok)
     }
 
     /// Whether `path` exists outside our imagination.
@@ -109,20 +126,25 @@ impl Disk {
         permissions_of(&self.locate(path, 0)?)
     }
 
+    /// Whether a program gains capabilities when it starts. A mount with `nosuid` gives none.
+    pub fn has_capabilities(&self, path: &Path) -> bool {
+        self.locate(path, 0).is_ok_and(|path| attribute(&path, c"security.capability").is_some() && !is_nosuid(&path))
+    }
+
     /// Opens a file without ever waiting for a writer.
     pub fn open(&self, path: &Path) -> Result<File, FileError> {
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK | libc::O_NOCTTY);
         let path = self.locate(path, READ)?;
-        let file = options.read(true).open(&path)?;
+        let file = self.call(&path, || options.read(true).open(&path))?;
         self.record(|reads| reads.files.insert(path.into_owned()));
         Ok(file)
     }
 
     pub fn list(&self, dir: &Path) -> Result<Vec<OsString>, FileError> {
         let located = self.locate(dir, READ)?;
-        let read = || fs::read_dir(&located)?.map(|entry| Ok(entry?.file_name())).collect();
+        let read = || self.call(&located, || fs::read_dir(&located)?.map(|entry| Ok(entry?.file_name())).collect());
         let mut names = self.imagined.list(&located).unwrap_or_else(read)?;
         if self.root.is_some() {
             names.extend(self.binds.names_in(&self.real_path(dir)?));
@@ -151,7 +173,9 @@ impl Disk {
             Some(_) => return Ok(None),
             None => {}
         }
-        self.links.get_or(path.as_os_str(), || self.tape.about_file("links", path, || Ok(read_link(&located)?)))
+        self.links.get_or(path.as_os_str(), || {
+            self.tape.about_file("links", path, || self.call(&located, || read_link(&located)))
+        })
     }
 
     /// `path` with every link resolved, as the kernel would inside the root.
@@ -230,24 +254,43 @@ fn read_link(path: &Path) -> io::Result<Option<PathBuf>> {
 }
 
 fn permissions_of(path: &Path) -> Result<Permissions, FileError> {
-    Ok(Permissions { stat: stat_of(path, &fs::metadata(path)?), acl: acl_of(path) })
+    Ok(Permissions {
+        stat: stat_of(path, &fs::metadata(path)?),
+        acl: attribute(path, acl::ATTRIBUTE).and_then(|value| Acl::parse(&value)),
+    })
 }
 
+/// The value of a file's extended attribute.
 #[cfg(target_os = "linux")]
-fn acl_of(path: &Path) -> Option<Acl> {
+fn attribute(path: &Path, name: &CStr) -> Option<Vec<u8>> {
     /// The most that Linux keeps in one attribute.
     const MAX_VALUE: usize = 64 << 10;
-    let (path, name) =
-        (std::ffi::CString::new(path.as_os_str().as_encoded_bytes()).ok()?, crate::formats::acl::ATTRIBUTE);
+    let path = std::ffi::CString::new(path.as_os_str().as_encoded_bytes()).ok()?;
     let mut value = vec![0u8; MAX_VALUE];
     // SAFETY: both names are C strings that outlive the call, and the buffer has that length.
     let length = unsafe { libc::getxattr(path.as_ptr(), name.as_ptr(), value.as_mut_ptr().cast(), value.len()) };
-    Acl::parse(value.get(..length.try_into().ok()?)?)
+    value.truncate(length.try_into().ok()?);
+    Some(value)
+}
+
+#[cfg(target_os = "linux")]
+fn is_nosuid(path: &Path) -> bool {
+    let Ok(path) = std::ffi::CString::new(path.as_os_str().as_encoded_bytes()) else { return false };
+    let mut mount = std::mem::MaybeUninit::<libc::statvfs>::uninit();
+    // SAFETY: the path is a C string that outlives the call, which fills the structure if it returns 0.
+    unsafe {
+        libc::statvfs(path.as_ptr(), mount.as_mut_ptr()) == 0 && mount.assume_init().f_flag & libc::ST_NOSUID != 0
+    }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn acl_of(_path: &Path) -> Option<Acl> {
+fn attribute(_path: &Path, _name: &CStr) -> Option<Vec<u8>> {
     None
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_nosuid(_path: &Path) -> bool {
+    false
 }
 
 #[cfg(unix)]

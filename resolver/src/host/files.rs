@@ -23,6 +23,10 @@ use crate::memo::Memo;
 /// The largest header, script or configuration file that is read.
 const MAX_TEXT: u64 = 16 << 20;
 
+/// The kind of question under which a snapshot keeps text files.
+pub(super) const TEXTS: &str = "texts";
+
+type Digest = fn(&Path, &[u8]) -> Option<Vec<u8>>;
 pub(super) type ByPath<T> = Memo<OsString, Result<T, FileError>>;
 
 #[derive(Default)]
@@ -98,12 +102,30 @@ impl Host {
 
     /// The contents of a text file.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Arc<[u8]>, FileError> {
-        const TEXTS: &str = "texts";
-        self.ask(&self.files.contents, path.as_ref(), |path| {
-            let bytes = self.played(TEXTS, path).unwrap_or_else(|| self.read_text(path));
-            let facts = || bytes.clone().map(|bytes| digest::of_text(path, &bytes)).to_value();
-            self.disk.tape.write(TEXTS, path.as_ref(), facts);
-            bytes
+        self.read_recording(path.as_ref(), digest::of_text)
+    }
+
+    /// The contents of one of the dynamic loader's files of settings, whatever its name.
+    pub(crate) fn read_settings(&self, path: &Path) -> Option<Arc<[u8]>> {
+        let text = self.read_recording(path, |_, bytes| Some(digest::of_settings(bytes)));
+        if let Err(error @ FileError::TooLarge(_)) = &text {
+            self.omit(path.display(), format_args!("it {error}"));
+        }
+        text.ok()
+    }
+
+    /// `digest` gives what a snapshot keeps of the text. With nothing kept, a snapshot knows only that it can be read.
+    fn read_recording(&self, path: &Path, digest: Digest) -> Result<Arc<[u8]>, FileError> {
+        self.ask(&self.files.contents, path, |path| {
+            let Some(played) = self.played::<Arc<[u8]>>(TEXTS, path) else {
+                let bytes = self.read_text(path);
+                let facts = || bytes.clone().map(|bytes| digest(path, &bytes).unwrap_or_default()).to_value();
+                self.disk.tape.write(TEXTS, path.as_ref(), facts);
+                return bytes;
+            };
+            let bytes = played?;
+            let is_kept = !bytes.is_empty() || digest::of_text(path, b"").is_some();
+            if is_kept || self.stat(path)?.size == 0 { Ok(bytes) } else { Err(self.disk.tape.gap(TEXTS, path)) }
         })
     }
 
@@ -122,7 +144,8 @@ impl Host {
     /// A copy of the first `limit` bytes of a real file.
     pub(super) fn read_up_to(&self, path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
         let mut bytes = Vec::with_capacity(self.stat(path)?.size.min(limit) as usize + 1);
-        self.open(path)?.take(limit).read_to_end(&mut bytes)?;
+        let mut start = self.open(path)?.take(limit);
+        self.disk.call(path, || start.read_to_end(&mut bytes))?;
         Ok(bytes)
     }
 
@@ -165,7 +188,8 @@ impl Host {
     pub fn archive(&self, path: &Path) -> Result<Option<Arc<Archive>>, FileError> {
         self.ask(&self.files.archives, path, |path| {
             let parse = || Ok(Archive::parse((*self.map(path)?).as_ref()));
-            Ok(self.played(digest::ARCHIVES, path).unwrap_or_else(parse)?.map(Arc::new))
+            let archive: Option<Archive> = self.played(digest::ARCHIVES, path).unwrap_or_else(parse)?;
+            Ok(archive.inspect(|archive| self.omit_on_overrun(path, &archive.overrun)).map(Arc::new))
         })
     }
 
@@ -173,7 +197,8 @@ impl Host {
     pub fn ld_cache(&self, path: &Path) -> Result<Option<Arc<LdCache>>, FileError> {
         self.ask(&self.files.caches, path, |path| {
             let parse = || Ok(LdCache::parse(self.map(path)?));
-            Ok(self.played(digest::CACHES, path).unwrap_or_else(parse)?.map(Arc::new))
+            let cache: Option<LdCache> = self.played(digest::CACHES, path).unwrap_or_else(parse)?;
+            Ok(cache.inspect(|cache| self.omit_on_overrun(path, &cache.overrun)).map(Arc::new))
         })
     }
 
@@ -184,6 +209,13 @@ impl Host {
             let parse = || fatbin::sweep_targets(section.unwrap_or_default(), &elf.sweep()).map(Arc::from);
             self.disk.tape.answer("cuda_targets", self.absolute(path), parse).unwrap_or(Ok(Arc::default()))
         })
+    }
+
+    /// Whether a program gains file capabilities when it starts.
+    pub fn has_capabilities(&self, path: &Path) -> bool {
+        let path = self.absolute(path);
+        // With capabilities a program finds less, so no error rests on a snapshot's lack of this answer.
+        self.scout().disk.tape.answer("capabilities", &path, || self.disk.has_capabilities(&path)) == Some(true)
     }
 
     /// Whether a binary's string constants hold `text`. They are streamed, since a driver has tens of megabytes.
@@ -226,7 +258,11 @@ impl Host {
     }
 
     fn read_elf(&self, path: &Path, bytes: impl FnOnce() -> Result<Bytes, FileError>) -> Result<Arc<Elf>, FileError> {
-        self.played_elf(path).unwrap_or_else(|| Elf::parse(bytes()?).map(Arc::new).map_err(FileError::Elf))
+        self.played_elf(path).unwrap_or_else(|| {
+            let elf = Elf::parse(bytes()?).map_err(FileError::Elf)?;
+            self.omit_on_overrun(path, &elf.overrun);
+            Ok(Arc::new(elf))
+        })
     }
 
     fn map(&self, path: &Path) -> Result<Bytes, FileError> {

@@ -4,10 +4,8 @@
 
 use std::ffi::{OsStr, OsString};
 
+use crate::redact::HIDDEN;
 use crate::text::{fits, os};
-
-/// What stands in the place of each other word.
-pub(super) const HIDDEN: &str = "HIDDEN";
 
 /// The options of compilers, linkers and nvcc whose value is attached with `=`, or is the next word.
 const WITH_VALUE: &str = "L I B R l m isystem idirafter iquote isysroot sysroot target gcc-toolchain fuse-ld ld-path \
@@ -70,8 +68,7 @@ pub(super) fn of_variable(name: &OsStr, value: &OsStr) -> OsString {
         _ if fits("*FLAGS*", name) => of_args,
         _ => return value.to_owned(),
     };
-    let words = shlex::bytes::split(value.as_encoded_bytes()).unwrap_or_default();
-    os(&line(&hide(&Vec::from_iter(words.iter().map(|word| os(word))))))
+    os(&line(&hide(&super::tools::shell_words(value))))
 }
 
 /// The text that splits into these words again.

@@ -65,8 +65,9 @@ impl Host {
         let Tape::Playing { answers, .. } = &self.disk.tape else { return self.clone() };
         let mut disk = Disk::new(None);
         disk.tape = Tape::Playing { answers: answers.clone(), gaps };
+        disk.omissions = self.disk.omissions.clone();
         let (files, system, users) = Default::default();
-        let tools = Arc::new(tools::Answers::new(&self.tools.variables, self.is_hasty()));
+        let tools = Arc::new(tools::Answers::new((*self.tools.variables).clone(), self.is_hasty()));
         Host { disk: Arc::new(disk), files, system, users, tools, ..self.clone() }
     }
 

@@ -5,6 +5,7 @@ mod accounts;
 mod binds;
 mod build_steps;
 mod cpu;
+mod deadline;
 mod digest;
 mod disk;
 mod distribution;
@@ -15,19 +16,23 @@ mod gaps;
 mod glob;
 mod imagined;
 mod mapping;
+mod omissions;
 mod permissions;
+mod questions;
 mod reads;
 mod shortcuts;
+mod stalls;
 mod store;
 mod system;
 mod tape;
 mod tools;
+mod trust;
 mod users;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use build_steps::BuildStep;
 pub use cpu::Cpu;
@@ -36,8 +41,11 @@ pub use distribution::Distribution;
 pub use error::FileError;
 pub use imagined::Node;
 pub use mapping::{SHRANK, read_on_if_files_shrink, take_shrunken_file};
+pub use omissions::Omission;
 pub use permissions::Permissions;
+pub use questions::Question;
 pub use reads::Reads;
+pub use stalls::wait_for_stall;
 pub use store::HOME_VARIABLE;
 pub use system::Identity;
 #[cfg(feature = "snapshots")]
@@ -54,6 +62,11 @@ pub struct Host {
     tools: Arc<tools::Answers>,
     users: Arc<users::Answers>,
     variables: Arc<BTreeMap<OsString, OsString>>,
+    provenance: Arc<trust::Provenance>,
+    /// The tools that have not answered in time, and are not waited for again.
+    silent_tools: Arc<Mutex<BTreeSet<OsString>>>,
+    /// Where views are kept, if not in the data directory.
+    spare_dir: Option<Arc<Path>>,
     working_dir: Arc<Path>,
 }
 
@@ -73,13 +86,15 @@ impl Host {
     }
 
     fn on(disk: disk::Disk, variables: BTreeMap<OsString, OsString>, working_dir: &Path) -> Host {
-        let variables = Arc::new(variables);
         Host {
             disk: Arc::new(disk),
             files: Arc::default(),
             system: Arc::default(),
-            tools: Arc::new(tools::Answers::new(&variables, false)),
-            variables,
+            tools: Arc::new(tools::Answers::new(variables.clone(), false)),
+            variables: Arc::new(variables),
+            provenance: Arc::default(),
+            silent_tools: Arc::default(),
+            spare_dir: None,
             users: Arc::default(),
             working_dir: working_dir.into(),
         }
@@ -87,8 +102,7 @@ impl Host {
 
     /// The same machine with these variables set, or unset where the value is `None`.
     pub fn with_variables(&self, changes: impl IntoIterator<Item = (OsString, Option<OsString>)>) -> Host {
-        let host = self.repaired(changes);
-        Host { tools: Arc::new(tools::Answers::new(&host.variables, self.is_hasty())), ..host }
+        self.repaired(changes).with_tools_unasked(self.is_hasty())
     }
 
     /// The same, but the compiler is not asked again: what it said still holds, with

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::files::ByPath;
+use super::files::{ByPath, TEXTS};
 use super::{FileError, FileId, Host};
 use crate::formats::c_header::Header;
 use crate::memo::Memo;
@@ -42,7 +42,10 @@ impl Host {
         let open = |path: &Path| self.check_text_size(path).and_then(|()| self.open(path)).map(drop);
         match self.disk.tape.is_off() && self.disk.imagined_file(path).is_none() {
             true => self.ask(&self.files.shortcuts.readable, path, open),
-            false => self.read(path).map(drop),
+            false => {
+                let recorded = self.played::<Arc<[u8]>>(TEXTS, &self.absolute(path));
+                recorded.unwrap_or_else(|| self.read(path)).map(drop)
+            }
         }
     }
 

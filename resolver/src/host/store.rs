@@ -20,9 +20,28 @@ impl Host {
         self.path_variable(HOME_VARIABLE).map(|path| self.absolute(path)).or_else(|| Some(xdg()?.join("oclenv")))
     }
 
+    /// The directory that holds `views`.
+    pub fn views_home(&self) -> Option<PathBuf> {
+        self.spare_dir.as_deref().map(Path::to_owned).or_else(|| self.data_dir())
+    }
+
+    /// The same machine, whose new views go below `dir`. Installs stay in the data directory.
+    pub fn with_views_below(&self, dir: &Path) -> Host {
+        Host { spare_dir: Some(dir.into()), ..self.clone() }
+    }
+
+    /// Whether `path` lies in a view, and so is our own choice rather than the user's.
+    pub fn is_in_view(&self, path: &Path) -> bool {
+        let homes = [self.spare_dir.as_deref().map(Path::to_owned), self.data_dir()];
+        homes.into_iter().flatten().any(|home| path.starts_with(home.join("views")))
+    }
+
     /// From now on, answers as if `dir` held these entries. Its name must be decided by them.
     pub fn imagine(&self, dir: &Path, entries: &BTreeMap<PathBuf, Node>) {
-        if self.is_live() && dir.is_dir() && damaged(dir, entries).next().is_none() {
+        if self.is_live()
+            && fs::symlink_metadata(dir).is_ok_and(|it| it.is_dir())
+            && damaged(dir, entries).next().is_none()
+        {
             return;
         }
         let existing = dir.ancestors().skip(1).find(|ancestor| self.disk.is_real(ancestor)).unwrap_or(dir);
@@ -40,6 +59,10 @@ impl Host {
 
     /// Makes `dir` with these entries, all at once, or mends it if it exists. Any number of processes may do so together.
     pub fn create(&self, dir: &Path, entries: &BTreeMap<PathBuf, Node>) -> io::Result<()> {
+        // `uninstall` leaves a link in the place of a view whose drivers have all gone.
+        if dir.is_symlink() {
+            fs::remove_file(dir).or_else(|error| if dir.is_symlink() { Err(error) } else { Ok(()) })?;
+        }
         if dir.is_dir() {
             return damaged(dir, entries).try_for_each(|(path, node)| match write(&path, node) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),

@@ -8,6 +8,7 @@ use super::{Cpu, Host};
 use crate::formats::arch::{self, Arch};
 use crate::formats::ld_conf::{self, Line};
 
+const LD_CONF: &str = "/etc/ld.so.conf";
 /// The most files that `ld.so.conf` may bring in, so that includes cannot loop.
 const MAX_CONF_FILES: usize = 1000;
 /// How many of their directories and includes are followed.
@@ -60,20 +61,23 @@ impl Host {
     pub fn ld_conf_dirs(&self) -> &[PathBuf] {
         self.system.conf_dirs.get_or_init(|| {
             let mut dirs = Vec::new();
-            self.read_ld_conf(Path::new("/etc/ld.so.conf"), &mut Vec::new(), &mut 0, &mut dirs);
+            self.read_ld_conf(Path::new(LD_CONF), &mut Vec::new(), &mut 0, &mut dirs);
             dirs
         })
     }
 
     fn read_ld_conf(&self, file: &Path, visited: &mut Vec<PathBuf>, lines: &mut usize, dirs: &mut Vec<PathBuf>) {
-        if visited.len() == MAX_CONF_FILES || visited.iter().any(|earlier| self.same_file(earlier, file)) {
+        if visited.len() == MAX_CONF_FILES {
+            return self.omit_rest_of(LD_CONF, "more includes than the limit");
+        }
+        if visited.iter().any(|earlier| self.same_file(earlier, file)) {
             return;
         }
         visited.push(file.to_owned());
-        for line in ld_conf::parse(&self.read(file).unwrap_or_default()) {
+        for line in ld_conf::parse(&self.read_settings(file).unwrap_or_default()) {
             *lines += 1;
             match line {
-                _ if *lines > MAX_CONF_LINES => return,
+                _ if *lines > MAX_CONF_LINES => return self.omit_rest_of(LD_CONF, "more entries than the limit"),
                 Line::Directory(dir) => dirs.push(dir),
                 Line::Include(pattern) => {
                     let mut files = self.glob(file.parent().unwrap_or(file), &pattern);

@@ -23,6 +23,8 @@ pub(super) const STATS: &str = "stats";
 pub(super) const VARIABLES: &str = "variables";
 /// The questions that are about nothing in particular.
 pub(super) const MACHINE: &str = "machine";
+/// What the recorded machine left out, among those.
+const OMISSIONS: &str = "omissions";
 /// Those whose answers hold the names of accounts and groups.
 pub(crate) const ACCOUNTS: &str = "accounts";
 
@@ -102,6 +104,14 @@ impl Tape {
         answer
     }
 
+    /// Notes as a gap a file whose record does not hold the answer.
+    pub fn gap(&self, kind: &str, path: &Path) -> FileError {
+        if let Tape::Playing { gaps, .. } = self {
+            gaps.note(kind, path.as_ref());
+        }
+        FileError::Unknown
+    }
+
     fn get(&self, kind: &str, key: &OsStr) -> Option<&Value> {
         let Tape::Playing { answers, .. } = self else { return None };
         answers.get(kind)?.get(key.as_encoded_bytes())
@@ -129,7 +139,8 @@ impl Host {
             disk = disk.seen_by(user.clone());
         }
         disk.tape = Tape::Recording(Mutex::default());
-        let host = Host::on(disk, (*self.variables).clone(), &self.working_dir);
+        let fresh = Host::on(disk, (*self.variables).clone(), &self.working_dir);
+        let host = Host { provenance: self.provenance.clone(), ..fresh }.with_tools_unasked(false);
         let tape = &host.disk.tape;
         // A variable's value is the user's own, not one that a rule has tried out.
         for (name, value) in self.variables() {
@@ -139,6 +150,7 @@ impl Host {
         _ = (host.is_whole_machine(), host.cpu(), host.identity(), host.user());
         tape.write(MACHINE, "working_dir".as_ref(), || self.working_dir.to_path_buf().to_value());
         digest::add_parsed_files(&host);
+        tape.write(MACHINE, OMISSIONS.as_ref(), || host.omissions().to_value());
         let Tape::Recording(answers) = tape else { unreachable!("it was set above") };
         let mut answers = std::mem::take(&mut *answers.lock().unwrap());
         let mut values = answers.remove("unasked").unwrap_or_default();
@@ -154,6 +166,8 @@ impl Host {
         let variables = set.filter_map(|(name, value)| Some((os(name), OsString::from_value(value)?))).collect();
         let mut disk = Disk::new(None);
         disk.tape = Tape::Playing { answers: answers.into(), gaps: Gaps::default() };
+        let omissions = disk.tape.get(MACHINE, OMISSIONS.as_ref()).and_then(Vec::from_value);
+        omissions.into_iter().flatten().for_each(|omission| disk.omissions.add(omission));
         let working_dir: PathBuf = disk.tape.play(MACHINE, "working_dir".as_ref()).unwrap_or_else(|| "/".into());
         Host::on(disk, variables, &working_dir)
     }
@@ -189,7 +203,7 @@ struct_fact!(CudaTarget { code, sm, suffix });
 struct_fact!(HipTarget { processor, features });
 enum_fact!(FileKind { Regular, Directory, Fifo, Device, Other });
 enum_fact!(FileError { Missing, Denied, Loop, NotRegular(kind), TooLarge(limit), Elf(error), Other(cause), Unknown });
-enum_fact!(ToolError { NotLive, NotFound(name), Failed(command, cause) });
+enum_fact!(ToolError { NotLive, NotFound(name), Failed(command, cause), NotRun(path) });
 enum_fact!(Code { Cubin, Ptx { isa } });
 enum_fact!(Suffix { Architecture, Family });
 enum_fact!(FatbinError { BadMagic(at), UnknownVersion(version), Truncated(at), TooManyTargets });

@@ -1,23 +1,18 @@
-//! What the user's own compiler, linker and `pkg-config` say. These are the only programs that a check runs.
+//! Which programs are the user's build tools, and what `pkg-config` says.
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::{Arc, OnceLock, mpsc};
-use std::time::Duration;
-use std::{fmt, thread};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
 use super::tape::MACHINE;
-use super::{FileKind, Host, digest, flags};
+use super::{FileKind, Host, flags};
 use crate::fact::Fact;
 use crate::memo::Memo;
-use crate::text::{os, shell_line};
-
-/// How long a tool may take to answer a question that takes it milliseconds.
-const PATIENCE: Duration = Duration::from_secs(20);
+use crate::text::{is_among, os, split};
 
 /// Where programs are looked for if `PATH` is not set.
 pub const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -28,7 +23,7 @@ pub(super) struct Answers {
     pub variables: Arc<BTreeMap<OsString, OsString>>,
     is_hasty: bool,
     compiler: OnceLock<Result<Compiler, ToolError>>,
-    outputs: Memo<Vec<OsString>, Result<Arc<[u8]>, ToolError>>,
+    pub outputs: Memo<Vec<OsString>, Result<Arc<[u8]>, ToolError>>,
     programs: Memo<OsString, Option<PathBuf>>,
     packages: Memo<String, Option<PkgConfig>>,
 }
@@ -60,13 +55,21 @@ pub enum ToolError {
     NotLive,
     /// There is no such program.
     NotFound(OsString),
-    /// This command failed in this way.
+    /// This program failed in this way.
     Failed(String, String),
+    /// The answer would take running what is at this path, which the user neither installed nor named.
+    NotRun(PathBuf),
+}
+
+impl ToolError {
+    pub(super) fn not_run(path: &Path) -> ToolError {
+        ToolError::NotRun(path.to_owned())
+    }
 }
 
 impl Answers {
-    pub fn new(variables: &Arc<BTreeMap<OsString, OsString>>, is_hasty: bool) -> Answers {
-        Answers { variables: variables.clone(), is_hasty, ..Answers::default() }
+    pub fn new(variables: BTreeMap<OsString, OsString>, is_hasty: bool) -> Answers {
+        Answers { variables: variables.into(), is_hasty, ..Answers::default() }
     }
 }
 
@@ -74,7 +77,12 @@ impl Host {
     /// The same machine, whose preprocessor and `pkg-config` are not asked. They take longer than all the rest, and
     /// what they say only gives warnings.
     pub fn hasty(&self) -> Host {
-        Host { tools: Arc::new(Answers::new(&self.variables, true)), ..self.clone() }
+        self.with_tools_unasked(true)
+    }
+
+    /// The same machine, whose tools will be asked again under its present variables.
+    pub(super) fn with_tools_unasked(&self, is_hasty: bool) -> Host {
+        Host { tools: Arc::new(Answers::new(self.provenance.for_tools(&self.variables), is_hasty)), ..self.clone() }
     }
 
     /// Whether it is [`hasty`](Self::hasty).
@@ -87,7 +95,7 @@ impl Host {
         self.tools.compiler.get().is_some()
     }
 
-    /// The entries that a repair has added to a list, and that the compiler's answers therefore lack.
+    /// The entries that a repair or a project has added to a list, and that the compiler's answers therefore lack.
     pub fn unasked_entries(&self, name: &str) -> Vec<PathBuf> {
         let asked = Host { variables: self.tools.variables.clone(), ..self.clone() }.list_variable(name);
         let asked = FxHashSet::from_iter(asked);
@@ -100,10 +108,18 @@ impl Host {
         let path = self.variable("PATH").unwrap_or(OsStr::new(DEFAULT_PATH));
         let is_program =
             |path: &PathBuf| self.stat(path).is_ok_and(|file| file.kind == FileKind::Regular && file.mode & 0o111 != 0);
-        match self.is_live() && self.disk.tape.is_off() && self.unasked_entries("PATH").is_empty() {
-            true => self.tools.programs.get_or(name, || which::which_in(name, Some(path), self.working_dir()).ok()),
-            false => crate::text::split(path, b":").map(|dir| self.absolute(dir.join(name))).find(is_program),
+        if name.as_encoded_bytes().contains(&b'/') {
+            return Some(self.absolute(name)).filter(is_program);
         }
+        let mut dirs = split(path, b":").map(|dir| self.absolute(dir));
+        if !self.is_live()
+            || !self.disk.tape.is_off()
+            || self.tools.variables.get(OsStr::new("PATH")).is_none_or(|asked| asked != path)
+        {
+            return dirs.map(|dir| dir.join(name)).find(is_program);
+        }
+        let find_in = |dir: PathBuf| self.disk.call(&dir, || Ok(which::which_in(name, Some(&dir), &dir).ok())).ok()?;
+        self.tools.programs.get_or(name, || dirs.find_map(find_in))
     }
 
     /// The user's C compiler.
@@ -135,76 +151,45 @@ impl Host {
 
     #[cfg(feature = "c-tools")]
     fn compiler_command(&self) -> Result<(OsString, Vec<OsString>), ToolError> {
-        // The crate runs the compiler twice to learn its family. With none of its variables set, it answers `cc`.
         let is_its_own = |name: &OsStr| name.to_string_lossy().split('_').any(|word| matches!(word, "CC" | "CFLAGS"));
         if !self.variables().any(|(name, _)| is_its_own(name)) {
             return Ok(("cc".into(), Vec::new()));
         }
         let triple = crate::TARGET;
         let mut build = cc::Build::new();
-        build.set_envs_snapshot(self.variables()).target(triple).host(triple).opt_level(0).debug(false);
+        // The crate runs its compiler to learn the family, with no time limit. So it is given none that can be run.
+        build.compiler("/dev/null").set_envs_snapshot(self.variables());
+        build.target(triple).host(triple).opt_level(0).debug(false);
         build.no_default_flags(true).warnings(false).inherit_rustflags(false);
         build.cargo_metadata(false).cargo_warnings(false).emit_rerun_if_env_changed(false);
         let tool = build.try_get_compiler().map_err(|error| ToolError::Failed("$CC".into(), error.to_string()))?;
-        let command = tool.to_command();
-        // After a wrapper such as ccache, the first argument is the compiler.
-        let wrapper_args = usize::from(command.get_program() != tool.path());
-        Ok((tool.path().into(), command.get_args().skip(wrapper_args).map(OsStr::to_owned).collect()))
+        let mut words = self.named_compiler().into_iter().chain(tool.args().iter().cloned());
+        Ok((words.next().unwrap_or_default(), words.collect()))
+    }
+
+    /// The words of `CC` as the `cc` crate reads them, without a launcher such as ccache.
+    #[cfg(feature = "c-tools")]
+    fn named_compiler(&self) -> Vec<OsString> {
+        let names = [format!("CC_{}", crate::TARGET), format!("CC_{}", crate::TARGET.replace('-', "_"))];
+        let mut names = names.iter().map(String::as_str).chain(["HOST_CC", "CC"]);
+        let value = names.find_map(|name| self.variables.get(OsStr::new(name))).cloned().unwrap_or_default();
+        if value.as_encoded_bytes().contains(&b'/') && self.which(&value).is_some() {
+            return vec![value];
+        }
+        let mut words = Vec::from_iter(value.to_string_lossy().split_whitespace().map(OsString::from));
+        let is_launcher =
+            |word| is_among(crate::formats::compiler_line::LAUNCHERS, Path::new(word).file_name().unwrap_or(word));
+        match &words[..] {
+            [] => words.push("cc".into()),
+            [first, _, ..] if is_launcher(first) => _ = words.remove(0),
+            _ => {}
+        }
+        words
     }
 
     /// The words of a variable such as `LDFLAGS`.
     pub fn flags_variable(&self, name: &str) -> Vec<OsString> {
-        let words = self.variable(name).and_then(|flags| shlex::bytes::split(flags.as_encoded_bytes()));
-        words.iter().flatten().map(|word| os(word)).collect()
-    }
-
-    /// Everything that the compiler prints when given these further arguments.
-    pub fn ask_compiler(&self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Arc<[u8]>, ToolError> {
-        let compiler = self.compiler()?;
-        self.ask_tool(&compiler.path, compiler.args.iter().cloned().chain(args.into_iter().map(Into::into)))
-    }
-
-    /// Everything that one of the user's build tools prints, if it succeeds.
-    pub fn ask_tool(
-        &self,
-        program: &Path,
-        args: impl IntoIterator<Item = impl Into<OsString>>,
-    ) -> Result<Arc<[u8]>, ToolError> {
-        let words: Vec<OsString> = [program.into()].into_iter().chain(args.into_iter().map(Into::into)).collect();
-        let run = || {
-            if !self.is_live() {
-                return Err(ToolError::NotLive);
-            }
-            let mut command = Command::new(program);
-            command.args(&words[1..]).env_clear().envs(&*self.tools.variables).env("LC_ALL", "C").stdin(Stdio::null());
-            let failed = |cause| ToolError::Failed(shell_line(&words), cause);
-            let output = in_time(move || command.output()).ok_or_else(|| failed("it did not answer".into()))?;
-            let output = output.map_err(|error| failed(error.to_string()))?;
-            if !output.status.success() {
-                let said = String::from_utf8_lossy(&output.stderr);
-                let complaint = said.lines().find(|line| line.contains("error")).or(said.lines().last());
-                return Err(failed(complaint.map_or(output.status.to_string(), str::to_owned)));
-            }
-            Ok(Arc::<[u8]>::from([output.stdout, output.stderr].concat()))
-        };
-        self.tools.outputs.get_or(&words, || {
-            const TOOLS: &str = "tools";
-            let shown = flags::of_command(&words);
-            let line = shown.join(OsStr::new(" "));
-            if self.is_snapshot() {
-                return self.disk.tape.play(TOOLS, &line).unwrap_or(Err(ToolError::NotLive));
-            }
-            let output = run();
-            let digest = || match &output {
-                Err(ToolError::Failed(..)) if shown != words => {
-                    let cause = format!("its message may quote what is {}, and is left out", flags::HIDDEN);
-                    Err(ToolError::Failed(shell_line(&shown), cause))
-                }
-                _ => output.clone().map(|said| digest::of_output(&words, &said)),
-            };
-            self.disk.tape.write(TOOLS, &line, || digest().to_value());
-            output
-        })
+        self.variable(name).map(shell_words).unwrap_or_default()
     }
 
     /// What `pkg-config` says of a package. It reads this process's variables, so under others the answer is unknown.
@@ -214,10 +199,24 @@ impl Host {
             let is_ours = |name| self.variable(name) == std::env::var_os(name).as_deref();
             (self.is_live() && !self.is_hasty() && is_ours("PKG_CONFIG_PATH") && is_ours("PKG_CONFIG_LIBDIR"))
                 .then_some(())?;
+            if std::env::var_os("PKG_CONFIG").is_none() {
+                // The crate takes whatever PATH gives.
+                let own = self.repaired([("PATH".into(), std::env::var_os("PATH"))]);
+                let program = own.which("pkg-config").or_else(|| own.which("pkgconf"))?;
+                self.runnable(&program, "config pkgconf")?;
+            }
             let mut config = pkg_config::Config::new();
             config.cargo_metadata(false).env_metadata(false).probe_cflags(false).print_system_libs(false);
-            let package = package.to_owned();
-            let library = in_time(move || config.probe(&package))?.ok()?;
+            let name = package.to_owned();
+            let Some(probed) = super::deadline::in_time(move || config.probe(&name)) else {
+                super::deadline::kill_children_given(package);
+                self.omit(
+                    "what pkg-config gives",
+                    format!("it did not answer in {} s", super::deadline::LIMIT.as_secs()),
+                );
+                return None;
+            };
+            let library = probed.ok()?;
             Some(PkgConfig { version: library.version, link_dirs: library.link_paths, libs: library.libs })
         };
         self.tools.packages.get_or(package, || self.disk.tape.answer("packages", package, ask)?)
@@ -230,11 +229,9 @@ impl Host {
     }
 }
 
-/// The result of `work`, unless it hangs or panics.
-fn in_time<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
-    let (sender, receiver) = mpsc::channel();
-    thread::Builder::new().spawn(move || sender.send(work())).ok()?;
-    receiver.recv_timeout(PATIENCE).ok()
+/// The words that a shell makes of a variable's value.
+pub(super) fn shell_words(value: &OsStr) -> Vec<OsString> {
+    shlex::bytes::split(value.as_encoded_bytes()).iter().flatten().map(|word| os(word)).collect()
 }
 
 impl fmt::Display for ToolError {
@@ -243,6 +240,9 @@ impl fmt::Display for ToolError {
             ToolError::NotLive => f.write_str("the programs of another system are not run"),
             ToolError::NotFound(name) => write!(f, "there is no `{}` on PATH", name.display()),
             ToolError::Failed(command, cause) => write!(f, "`{command}` failed: {cause}"),
+            ToolError::NotRun(path) => {
+                write!(f, "that takes running {}, which you neither installed nor named yourself", path.display())
+            }
         }
     }
 }

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
 use super::libraries;
-use super::view::{Contents, is_in_view};
+use super::view::Contents;
 use crate::Host;
 use crate::formats::icd_loader::{FILENAMES, IcdLoader, SYSTEM_VENDORS, VENDORS};
 use crate::host::Node;
 use crate::rules::Survey;
-use crate::sdk::FoundBy;
-use crate::sdk::catalog::{KnownDriver, icd_file};
+use crate::sdk::catalog::{KnownDriver, LOADER, icd_file};
+use crate::sdk::{ENVIRONMENTS, FoundBy};
 use crate::search::icd::{Entry, IcdSearch, InstalledDriver, Origin, Status, installed_drivers};
 use crate::text::distinct;
 
@@ -32,7 +32,8 @@ pub(super) struct Candidates {
     pub spare: Vec<Driver>,
 }
 
-pub(super) fn candidates(survey: &Survey, icd: Option<&IcdSearch>) -> Candidates {
+/// `icd` is what the loader that runs now does, and `chosen` the loader that will run.
+pub(super) fn candidates(survey: &Survey, icd: Option<&IcdSearch>, chosen: &Path) -> Candidates {
     let host = &survey.host;
     let loader = icd.map_or_else(IcdLoader::unidentified, |icd| icd.loader.clone());
     let mut installed = installed_drivers(host, survey.inventory(), &loader, host.arch());
@@ -40,8 +41,8 @@ pub(super) fn candidates(survey: &Survey, icd: Option<&IcdSearch>) -> Candidates
     let loaded: Vec<_> = icd.iter().flat_map(|icd| icd.loaded()).filter_map(|(_, entry)| entry.path()).collect();
     // A variable that works is how users hide drivers.
     let is_narrowed = !loaded.is_empty()
-        && icd.is_some_and(|icd| icd.registry.chosen_by.is_some() && !is_in_view(host, &icd.registry.path));
-    let is_in_our_view = !loaded.is_empty() && icd.is_some_and(|icd| is_in_view(host, &icd.registry.path));
+        && icd.is_some_and(|icd| icd.registry.chosen_by.is_some() && !host.is_in_view(&icd.registry.path));
+    let is_in_our_view = !loaded.is_empty() && icd.is_some_and(|icd| host.is_in_view(&icd.registry.path));
     let is_registered = |driver: &InstalledDriver| {
         let is_read =
             |file: &Path| [Path::new(SYSTEM_VENDORS), &loader.default_dir].iter().any(|dir| file.starts_with(dir));
@@ -61,7 +62,12 @@ pub(super) fn candidates(survey: &Survey, icd: Option<&IcdSearch>) -> Candidates
     let kind =
         |driver: &Driver| KnownDriver::of_file(&driver.path).map_or(driver.path.clone(), |known| known.file.into());
     let is_loaded = |driver: &Driver| loaded.iter().any(|path| host.same_file(path, &driver.path));
-    let (kept, others): (Vec<_>, Vec<_>) = allowed.drain(..).chain(invited).partition(is_loaded);
+    let (kept, mut others): (Vec<_>, Vec<_>) = allowed.drain(..).chain(invited).partition(is_loaded);
+    // Programs that reach the chosen loader by their run path use its own drivers already.
+    if others.len() > 1 {
+        let own = loaded_by(survey, chosen);
+        others.sort_by_key(|driver| !own.contains(&driver.path));
+    }
     allowed = distinct(kept, |driver| driver.path.clone());
     let new: Vec<_> = distinct(others, kind)
         .into_iter()
@@ -73,8 +79,37 @@ pub(super) fn candidates(survey: &Survey, icd: Option<&IcdSearch>) -> Candidates
     Candidates { allowed, spare }
 }
 
+/// What a loader would do as things are.
+pub(super) fn search_by(survey: &Survey, loader: &Path) -> Option<IcdSearch> {
+    let mut process = survey.loaders.start_linking([loader]);
+    let object = process.loaded(loader)?;
+    Some(IcdSearch::run(&survey.host, &mut process, object))
+}
+
+/// The real paths of the drivers that it would load.
+fn loaded_by(survey: &Survey, loader: &Path) -> Vec<PathBuf> {
+    let Some(icd) = search_by(survey, loader) else { return Vec::new() };
+    icd.loaded().filter_map(|(_, entry)| Some(survey.host.real_path(entry.path()?))).collect()
+}
+
+/// Whether `OCL_ICD_VENDORS` is better left alone. `icd` is what the chosen loader does without it.
+///
+/// Where that loader has all the drivers, a blemish is not mended at the price of another program's driver.
+pub(super) fn need_no_view(survey: &Survey, icd: &IcdSearch, drivers: &[Driver]) -> bool {
+    let works = !icd.hangs() && drivers.iter().all(|driver| icd.has_loaded(&survey.host, &driver.path));
+    are_shown(&survey.host, icd, drivers) || (works && displace_environments(survey, drivers))
+}
+
+/// Whether showing only these drivers would take one from the active environment's programs. They reach a loader of
+/// their own by their run path, and it obeys the same variable.
+pub(super) fn displace_environments(survey: &Survey, drivers: &[Driver]) -> bool {
+    let prefixes = ENVIRONMENTS.iter().filter_map(|name| survey.host.path_variable(name));
+    let mut used = prefixes.flat_map(|prefix| loaded_by(survey, &prefix.join("lib").join(LOADER)));
+    used.any(|used| drivers.iter().all(|driver| driver.path != used))
+}
+
 /// Whether the loader shows exactly these drivers as things are, and any other loader would too.
-pub(super) fn are_shown(host: &Host, icd: &IcdSearch, drivers: &[Driver]) -> bool {
+fn are_shown(host: &Host, icd: &IcdSearch, drivers: &[Driver]) -> bool {
     let is_for_other_arch = |entry: &Entry| {
         entry.trace().is_some_and(|trace| {
             trace.passed_over().any(|attempt| matches!(attempt.outcome, crate::search::Outcome::Foreign(_)))
@@ -82,10 +117,10 @@ pub(super) fn are_shown(host: &Host, icd: &IcdSearch, drivers: &[Driver]) -> boo
     };
     let is_sound = |entry: &Entry| match entry.status {
         Status::Loads => entry.registration.origin.file().is_some(),
-        Status::Repeats(_) => !icd.lists(entry) && is_in_view(host, &icd.registry.path),
+        Status::Repeats(_) => !icd.lists(entry) && host.is_in_view(&icd.registry.path),
         _ => is_for_other_arch(entry),
     };
-    let is_ours_already = is_in_view(host, &icd.registry.path)
+    let is_ours_already = host.is_in_view(&icd.registry.path)
         && icd.entries.iter().all(|entry| matches!(entry.status, Status::Loads | Status::Repeats(_)));
     (is_ours_already || icd.entries.iter().all(is_sound))
         && drivers.iter().all(|driver| icd.has_loaded(host, &driver.path))

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::view;
 use crate::Host;
+use crate::search::headers::SYSTEM_HEADERS;
 use crate::text::join;
 
 /// What happens to one variable.
@@ -37,9 +38,31 @@ impl Environment {
 
     /// Sets a variable that is the user's to choose, unless they have.
     pub(super) fn suggest(&mut self, host: &Host, name: &'static str, value: impl Into<OsString>) {
-        if host.path_variable(name).is_none_or(|current| view::is_in_view(host, current)) {
+        if host.path_variable(name).is_none_or(|current| host.is_in_view(current)) {
             self.set(name, value);
         }
+    }
+
+    /// Lets compilers find a view's headers first.
+    ///
+    /// They count as the system's, so that nobody gets warnings about them, unless `CPATH` has rivals to beat.
+    pub(super) fn add_headers(&mut self, host: &Host, dir: &Path) {
+        let names = host.list(dir).unwrap_or_default();
+        let has_rival =
+            |entry: &PathBuf| names.iter().any(|name| !host.surely_lacks(entry, name) && host.exists(entry.join(name)));
+        if host.list_variable("CPATH").iter().any(has_rival) {
+            self.prepend("CPATH", dir);
+        } else {
+            SYSTEM_HEADERS.into_iter().for_each(|name| self.prepend(name, dir));
+        }
+    }
+
+    /// Whether one of these lists gains an entry in `dir`.
+    pub(super) fn lists(&self, names: &[&str], dir: &Path) -> bool {
+        names.iter().any(|name| match self.0.get(name) {
+            Some(Change::List { first, .. }) => first.iter().any(|entry| entry.starts_with(dir)),
+            _ => false,
+        })
     }
 
     pub(super) fn unset(&mut self, name: &'static str) {

@@ -111,16 +111,18 @@ impl Resolution {
             dirs
         });
         match kit.stack {
-            Stack::OpenCl => {
-                flags.defines.extend(self.opencl_target(kit).map(|level| (TARGET_MACRO, level.0.to_string())))
+            // Sources often define the level themselves, and would get a warning about a second definition.
+            Stack::OpenCl if self.needs.iter().any(|need| need.stack == Stack::OpenCl && need.has_version()) => {
+                flags.defines.extend(self.opencl_target().map(|level| (TARGET_MACRO, level.0.to_string())))
             }
             Stack::Rocm => flags.defines.push(("__HIP_PLATFORM_AMD__", "1".into())),
-            Stack::Cuda | Stack::OneApi => {}
+            Stack::OpenCl | Stack::Cuda | Stack::OneApi => {}
         }
     }
 
     /// The highest level that both the headers and the loader have.
-    fn opencl_target(&self, kit: &Kit) -> Option<crate::Level> {
+    pub(crate) fn opencl_target(&self) -> Option<crate::Level> {
+        let kit = self.kit(Stack::OpenCl)?;
         let loader = self.host.elf(&kit.libraries.first()?.1).ok()?;
         let headers = ClHeaders::find(&self.host, &IncludePath::of(&self.host, kit.include_dirs.clone()));
         level::of_loader(&loader).into_iter().chain(headers.map(|headers| headers.highest())).min()

@@ -136,7 +136,7 @@ pub(super) fn add(host: &Host, contents: &mut Contents, name: &OsStr, library: &
     }
 }
 
-fn system_dirs(host: &Host) -> Vec<PathBuf> {
+pub(super) fn system_dirs(host: &Host) -> Vec<PathBuf> {
     GlibcBuild::usual(host.arch()).default_dirs
 }
 

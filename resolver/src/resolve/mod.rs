@@ -31,7 +31,7 @@ pub use view::{View, ViewError, usable_data_dir, views_dir};
 
 use crate::rules::Survey;
 use crate::sdk::Install;
-use crate::sdk::catalog::{Library, OPENCL, Stack};
+use crate::sdk::catalog::{LOADER, Library, OPENCL, Stack};
 use crate::text::distinct;
 use crate::{Host, Need, Report, Request, Severity, Stages};
 use draft::{Draft, Trial};
@@ -118,8 +118,8 @@ fn resolve_from(as_it_is: &Survey) -> Resolution {
             Stack::OpenCl => opencl::choose(host, Trial::of(draft, so_far)),
             _ => toolkit::choose(host, draft, &so_far),
         };
-        if trial.report.has_errors() && wanted.is_required(part.needs[0].stack) {
-            unmet.push(Unmet::of(&trial, losers));
+        if wanted.is_required(part.needs[0].stack) {
+            unmet.extend(Unmet::of(&trial, losers));
         }
         draft = trial.draft.clone();
         last = Some(trial);
@@ -132,7 +132,7 @@ fn resolve_from(as_it_is: &Survey) -> Resolution {
         Trial::of(draft, last.as_ref().map_or(as_it_is, |trial| &trial.survey).for_request(request)).remedied(host)
     });
     let Trial { mut draft, survey: repaired, report } = whole;
-    name_opencl_files(host, &mut draft, request.stages);
+    name_opencl_files(host, &mut draft);
     draft.notes.extend(draft::refusals(host, &report));
     let Draft { environment, views, kits, notes } = draft;
     let notes = distinct(notes, String::clone);
@@ -140,36 +140,47 @@ fn resolve_from(as_it_is: &Survey) -> Resolution {
 }
 
 impl Unmet {
-    fn of(best: &Trial, losers: Vec<Loser>) -> Unmet {
+    /// `None` if the best candidate meets the needs. What only a binary lacks may belong to another stack.
+    fn of(best: &Trial, losers: Vec<Loser>) -> Option<Unmet> {
         let request = &best.survey.request;
         let alone = |stages| Request { stages, binaries: Vec::new(), ..request.clone() };
-        let judged = |stages| (request.stages == Stages::Both).then(|| best.survey.for_request(&alone(stages)).judge());
+        let mut report = best.report.clone();
+        if report.has_errors() && !request.binaries.is_empty() {
+            report = best.survey.for_request(&alone(request.stages)).judge();
+        }
         let stack = request.needs[0].stack;
         let is_choice_refused = !best.draft.kits.iter().any(|kit| kit.stack == stack)
             && !best.survey.inventory().root_variables(stack).is_empty();
+        // The system may work by itself, but a root variable wins or fails.
+        if !report.has_errors() && (!is_choice_refused || losers.is_empty()) {
+            return None;
+        }
+        let judged = |stages| (request.stages == Stages::Both).then(|| best.survey.for_request(&alone(stages)).judge());
         let to_build = judged(Stages::Build);
         let is_met = |report: &Option<Report>| !is_choice_refused && report.as_ref().is_some_and(|it| !it.has_errors());
         let met_for =
             if is_met(&to_build) { Some(Stages::Build) } else { is_met(&judged(Stages::Run)).then_some(Stages::Run) };
         // What keeps a program from being built comes before what would keep it from running.
-        let mut report = best.report.clone();
         let stops_build = |code| to_build.iter().flat_map(|it| &it.findings).any(|finding| finding.code == code);
         report.findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), !stops_build(finding.code)));
-        Unmet { needs: request.needs.clone(), met_for, report, losers }
+        Some(Unmet { needs: request.needs.clone(), met_for, report, losers })
     }
 }
 
-/// Sets what `cl3` and CMake-based crates read. No rule depends on these.
-fn name_opencl_files(host: &Host, draft: &mut Draft, stages: Stages) {
-    let Some(kit) = draft.kits.iter().find(|kit| kit.stack == Stack::OpenCl) else { return };
-    for (_, loader) in kit.libraries.iter().filter(|(library, _)| *library == OPENCL) {
-        // cl3 splits its variable at semicolons.
-        if !loader.as_os_str().as_encoded_bytes().contains(&b';') {
-            draft.environment.suggest(host, "OPENCL_DYLIB_PATH", loader);
-        }
-        if stages.builds() {
-            draft.environment.suggest(host, "OPENCL_LIBRARY", loader);
-            kit.include_dirs.iter().take(1).for_each(|dir| draft.environment.suggest(host, "OPENCL_INCLUDE_DIR", dir));
+/// Tells `cl3` and CMake-based crates of the files that they would not find by themselves. No rule depends on these.
+///
+/// Each variable outranks a later choice of the user's or a project's, so it is set only where a repair is made.
+fn name_opencl_files(host: &Host, draft: &mut Draft) {
+    let Some(Kit { view, .. }) = draft.kits.iter().find(|kit| kit.stack == Stack::OpenCl) else { return };
+    let files: [(_, _, &[_]); 3] = [
+        ("OPENCL_DYLIB_PATH", view.join("lib").join(LOADER), &["LD_LIBRARY_PATH"]),
+        ("OPENCL_LIBRARY", view.join("lib").join(OPENCL.link_file()), &["LIBRARY_PATH"]),
+        ("OPENCL_INCLUDE_DIR", view.join("include"), &["CPATH", "C_INCLUDE_PATH"]),
+    ];
+    for (name, path, lists) in files {
+        let is_from_earlier_repair = host.path_variable(name).is_some_and(|current| host.is_in_view(current));
+        if (draft.environment.lists(lists, view) || is_from_earlier_repair) && host.exists(&path) {
+            draft.environment.suggest(host, name, path);
         }
     }
 }

@@ -7,9 +7,9 @@ use crate::{Finding, Fix, Report, Severity};
 /// One environment rarely suits more binaries than this, and each candidate would judge them all again.
 const MAX_BINARIES: usize = 16;
 
-/// Puts `command`, which applies the survey's resolution, first among the fixes of each finding that it cures.
+/// Puts what `command` gives, which applies the survey's resolution, first among the fixes of each finding that it cures.
 /// It is offered only if it leaves no error.
-pub fn offer_repair(survey: &Survey, report: &mut Report, command: &str) {
+pub fn offer_repair(survey: &Survey, report: &mut Report, command: impl Fn() -> String) {
     let is_fault = |finding: &Finding| finding.severity > Severity::Note;
     if !report.findings.iter().any(is_fault) || report.binaries > MAX_BINARIES || !survey.host.is_live() {
         return;
@@ -30,7 +30,7 @@ pub fn offer_repair(survey: &Survey, report: &mut Report, command: &str) {
     let then = if repaired.kits.iter().any(is_new_toolkit) { ", and build again" } else { "" };
     for finding in &mut report.findings {
         if is_fault(finding) && has(&unprobed, finding.code) && !has(&repaired.report, finding.code) {
-            finding.fixes.insert(0, Fix::command(format!("repair this shell's environment{then}"), command));
+            finding.fixes.insert(0, Fix::command(format!("repair this shell's environment{then}"), command()));
         }
     }
 }

@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::draft::{Draft, Faults, Trial};
 use super::drivers::{self, Driver};
 use super::view::Contents;
 use super::{Kit, Loser, libraries};
-use crate::formats::icd_loader::IcdLoader;
-use crate::rules::Survey;
+use crate::formats::icd_loader::{IcdLoader, VENDORS};
+use crate::rules::{Binary, Program, Survey};
 use crate::sdk::catalog::{LOADER, OPENCL, Stack};
 use crate::search::Source;
 use crate::search::icd::IcdSearch;
@@ -19,30 +20,34 @@ use crate::{Host, Need};
 /// The best trial, and why each loader that does not meet the need lost.
 pub(super) fn choose(host: &Host, as_it_is: Trial) -> (Trial, Vec<Loser>) {
     let (survey, request, mut losers) = (&as_it_is.survey, &as_it_is.survey.request, Vec::new());
-    let program = survey.program(&request.needs[0]);
+    let program = program_of(survey);
     let icd = program.icd.as_ref();
     let running = icd.map(|icd| program.process.path(icd.object));
-    let drivers::Candidates { allowed, spare } =
-        if request.stages.runs() { drivers::candidates(survey, icd) } else { Default::default() };
-
     let mut best: Option<Trial> = None;
     let chosen = chosen_loader(survey);
+    if let Some(loader) = chosen.as_ref().filter(|loader| !libraries::is_trusted(host, loader)) {
+        let (mut trial, reason) = (as_it_is.clone(), libraries::distrust(loader));
+        trial.draft.notes.push(format!("not using {reason}"));
+        return (trial, vec![Loser { name: "the loader that a variable chooses".into(), reasons: vec![reason] }]);
+    }
     let others = chosen.is_none().then(|| candidates(survey, icd, running));
     for loader in chosen.into_iter().chain(others.into_iter().flatten()) {
         let is_running = running.is_some_and(|running| host.same_file(running, &loader));
         let draft = with_loader(&as_it_is, &loader, is_running);
+        let drivers::Candidates { allowed, spare } =
+            if request.stages.runs() { drivers::candidates(survey, icd, &loader) } else { Default::default() };
+        let if_it_ran = if is_running || allowed.is_empty() { None } else { drivers::search_by(survey, &loader) };
         let with_drivers = |drivers: &[Driver]| {
             let mut draft = draft.clone();
-            if !drivers.is_empty()
-                && !icd.is_some_and(|icd| is_running && drivers::are_shown(&survey.host, icd, drivers))
-            {
+            let own = if is_running { icd } else { if_it_ran.as_ref() };
+            if !drivers.is_empty() && !own.is_some_and(|own| drivers::need_no_view(survey, own, drivers)) {
                 drivers::show(host, &mut draft, icd, drivers);
             }
             let is_unchanged = draft.environment == as_it_is.draft.environment;
             if is_unchanged { Trial { draft, ..as_it_is.clone() } } else { draft.judge(host, request) }.remedied(host)
         };
         let usable = |trial: &Trial, drivers: &[Driver]| {
-            let program = trial.survey.program(&request.needs[0]);
+            let program = program_of(&trial.survey);
             let loads = |driver: &&Driver| program.icd.as_ref().is_some_and(|icd| icd.has_loaded(host, &driver.path));
             drivers.iter().filter(loads).cloned().collect::<Vec<_>>()
         };
@@ -65,7 +70,13 @@ pub(super) fn choose(host: &Host, as_it_is: Trial) -> (Trial, Vec<Loser>) {
                 .extend(left_out.map(|driver| format!("leaving out {}, which does not load", driver.path.display())));
         }
         losers.extend(Loser::of(loader.display(), &trial));
-        if best.as_ref().is_none_or(|best| trial.faults() < best.faults()) {
+        let displaces =
+            trial.draft.environment.0.contains_key(VENDORS) && drivers::displace_environments(survey, &shown);
+        let is_better = |best: &Trial| match displaces {
+            true => trial.faults().errors < best.faults().errors,
+            false => trial.faults() < best.faults(),
+        };
+        if best.as_ref().is_none_or(is_better) {
             best = Some(trial);
         }
         if best.as_ref().is_some_and(|best| best.faults() == Faults::default()) {
@@ -73,6 +84,13 @@ pub(super) fn choose(host: &Host, as_it_is: Trial) -> (Trial, Vec<Loser>) {
         }
     }
     (best.unwrap_or(as_it_is), losers)
+}
+
+/// The program whose loader and drivers are to be kept: a binary that has a loader, or else any with the need.
+fn program_of(survey: &Survey) -> Arc<Program> {
+    let of_binary = |binary: Binary| Some(Program::of_binary(survey, &binary.path, binary.read(&survey.host).ok()?));
+    let real = survey.binaries().into_iter().filter_map(of_binary).find(|program| program.icd.is_some());
+    real.map_or_else(|| survey.program(&survey.request.needs[0]), Arc::new)
 }
 
 /// The loader in the prefix that the user names.
@@ -150,7 +168,7 @@ fn with_loader(as_it_is: &Trial, loader: &Path, is_running: bool) -> Draft {
         environment.prepend("LIBRARY_PATH", view.join("lib"));
     }
     if headers.as_ref().is_some_and(|headers| !headers.is_found) {
-        environment.prepend("CPATH", view.join("include"));
+        environment.add_headers(host, &view.join("include"));
     }
     let include_dirs = headers.map(|headers| headers.include_dir).into_iter().collect();
     draft.kits.push(Kit {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::draft::{Draft, Trial};
-use super::view::{Contents, View, is_in_view, leave_view, views_dir};
-use super::{Kit, Loser, cuda, libraries};
+use super::view::{Contents, View, leave_view};
+use super::{Kit, Loser, cuda, exposure, libraries};
 use crate::rules::Survey;
 use crate::sdk::catalog::{CUDA_DRIVER, Library, Stack};
 use crate::sdk::{FoundBy, Install, Role};
@@ -36,7 +36,7 @@ pub(super) fn choose(host: &Host, mut draft: Draft, survey: &Survey) -> (Trial, 
         }
     }
     let variables = survey.inventory().root_variables(request.needs[0].stack).into_iter();
-    let unusable = variables.filter(|variable| variable.install.is_none() && !is_in_view(host, &variable.path));
+    let unusable = variables.filter(|variable| variable.install.is_none() && !host.is_in_view(&variable.path));
     draft.notes.extend(unusable.map(|variable| {
         format!("no toolkit is chosen: {} names {}, which is not one", variable.name, variable.path.display())
     }));
@@ -53,7 +53,7 @@ fn is_as_good_as_any(trial: &Trial, request: &Request) -> bool {
 fn candidates(survey: &Survey) -> Vec<Option<Arc<Install>>> {
     let (host, inventory, need) = (&survey.host, survey.inventory(), &survey.request.needs[0]);
     let (ours, users): (Vec<_>, Vec<_>) =
-        inventory.root_variables(need.stack).into_iter().partition(|variable| is_in_view(host, &variable.path));
+        inventory.root_variables(need.stack).into_iter().partition(|variable| host.is_in_view(&variable.path));
     if !users.is_empty() {
         // A variable that names nothing usable is not replaced behind the user's back.
         let named =
@@ -97,7 +97,7 @@ fn candidates(survey: &Survey) -> Vec<Option<Arc<Install>>> {
 fn with_toolkit(survey: &Survey, mut draft: Draft, install: Option<&Arc<Install>>) -> Result<Draft, String> {
     let (host, Request { needs, stages, .. }) = (&survey.host, &survey.request);
     let stack = needs[0].stack;
-    let is_ours = install.is_some_and(|install| is_in_view(host, &install.root));
+    let is_ours = install.is_some_and(|install| host.is_in_view(&install.root));
     // A distribution's toolkit is where every tool looks already.
     let apart = install.filter(|install| !install.library_dirs.iter().any(|dir| libraries::is_system_dir(host, dir)));
 
@@ -233,7 +233,7 @@ fn point_at(survey: &Survey, draft: &mut Draft, kit: &Kit) {
             environment.prepend("LIBRARY_PATH", kit.view.join("lib"));
         }
         if !kit.include_dirs.is_empty() {
-            environment.prepend("CPATH", kit.view.join("include"));
+            environment.add_headers(host, &kit.view.join("include"));
         }
     }
     // Build scripts and tests run what they link, so a build needs these found too.
@@ -260,8 +260,7 @@ fn point_at(survey: &Survey, draft: &mut Draft, kit: &Kit) {
         Stack::OneApi | Stack::OpenCl => {}
     }
     // Only a directory that is the toolkit's own goes on PATH: a conda prefix's would bring its Python and compilers.
-    let is_own = root.starts_with(views_dir(host))
-        || ["conda-meta", "pyvenv.cfg", "bin/sh"].iter().all(|marker| !host.exists(root.join(marker)));
+    let is_own = host.is_in_view(root) || !exposure::is_general_prefix(host, root);
     let bin = root.join("bin");
     if stages.builds()
         && is_own
@@ -272,7 +271,7 @@ fn point_at(survey: &Survey, draft: &mut Draft, kit: &Kit) {
         environment.prepend("PATH", bin);
     }
     let displaced = survey.inventory().root_variables(kit.stack).into_iter().filter(|variable| {
-        !is_in_view(host, &variable.path)
+        !host.is_in_view(&variable.path)
             && !variable
                 .install
                 .as_ref()

@@ -38,19 +38,14 @@ pub enum ViewError {
 
 /// The directory that holds every view.
 pub fn views_dir(host: &Host) -> PathBuf {
-    host.data_dir().unwrap_or(NOWHERE.into()).join("views")
+    host.views_home().unwrap_or(NOWHERE.into()).join("views")
 }
 
 /// The directory in which views can be kept, and named in the dynamic loader's lists.
 pub fn usable_data_dir(host: &Host) -> Result<PathBuf, ViewError> {
-    let dir = host.data_dir().ok_or(ViewError::NoHome)?;
+    let dir = host.views_home().ok_or(ViewError::NoHome)?;
     let is_listable = super::libraries::is_searchable(&dir) && !dir.as_os_str().as_encoded_bytes().contains(&b';');
     if is_listable { Ok(dir) } else { Err(ViewError::Unlistable(dir)) }
-}
-
-/// Whether `path` lies in a view, and so is our own choice rather than the user's.
-pub(super) fn is_in_view(host: &Host, path: &Path) -> bool {
-    path.starts_with(views_dir(host))
 }
 
 /// The kind of the view in which `path` lies.

@@ -4,13 +4,16 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use super::{Fix, Remedy, Survey};
+use crate::formats::icd_loader::VENDORS;
+use crate::resolve::exposure;
 use crate::sdk::packages::{self, Package};
 use crate::sdk::{Install, LibraryCopy};
 use crate::search::dynamic::DynamicLoaders;
 use crate::search::dynamic::Object;
+use crate::search::headers::SYSTEM_HEADERS;
 use crate::search::{Attempt, Source, Trace};
 use crate::text::{distinct, join, list, quote};
-use crate::{Host, Level};
+use crate::{Host, Level, own_command};
 
 /// `sudo `, unless the user is root already.
 pub(super) fn sudo(host: &Host) -> &'static str {
@@ -36,6 +39,13 @@ pub(super) fn install_library(host: &Host, name: &OsStr) -> Option<Fix> {
 
 /// Changes `file`. `command` is given the prefix that makes a program run with the rights for that.
 pub(super) fn edit(host: &Host, file: &Path, summary: impl Into<String>, command: impl Fn(&str) -> String) -> Fix {
+    // A view is named by its contents, so it is never edited.
+    if host.scout().is_in_view(file) {
+        return match host.path_variable(VENDORS).filter(|dir| file.starts_with(dir)) {
+            Some(_) => unset(VENDORS),
+            None => Fix::advice(format!("make the repair again, with `{} env`", own_command::words())),
+        };
+    }
     let needs_root = host.needs_root(file.parent().unwrap_or(file));
     Fix { needs_root, ..Fix::command(summary, command(if needs_root { sudo(host) } else { "" })) }
 }
@@ -56,6 +66,37 @@ pub(super) fn prepend(name: &str, entry: &Path) -> Fix {
         true => Fix::advice(format!("{summary}, by a path with no colon or semicolon")),
         false => Fix::command(summary, format!("export {name}={}\"${{{name}:+:${name}}}\"", quote(entry))),
     }
+}
+
+/// Puts the directory of `library` first in a list, unless other programs would then get other libraries from it.
+pub(super) fn search_beside(host: &Host, name: &str, library: &Path) -> Fix {
+    let dir = library.parent().unwrap_or(library);
+    match exposure::stranger_beside(&host.scout(), library) {
+        None => prepend(name, dir),
+        Some(stranger) => {
+            through_view(library, &format!("In {name}, its directory would also bring {}", stranger.display()))
+        }
+    }
+}
+
+/// Puts the directory of `program` first in `PATH`, unless that is a whole environment's.
+pub(super) fn find_program(host: &Host, program: &Path) -> Fix {
+    let dir = program.parent().unwrap_or(program);
+    match exposure::is_general_prefix(&host.scout(), dir.parent().unwrap_or(dir)) {
+        false => prepend("PATH", dir),
+        true => through_view(program, "In PATH, its directory would also bring that environment's other programs"),
+    }
+}
+
+fn through_view(file: &Path, reason: &str) -> Fix {
+    let command = own_command::words();
+    Fix::advice(format!("work under `{command} run`, which exposes {} alone. {reason}", file.display()))
+}
+
+/// Lets compilers find the headers in `dir`, and warn of nothing in them.
+pub(super) fn add_headers(dir: &Path) -> Fix {
+    let [for_c, for_cxx] = SYSTEM_HEADERS.map(|name| prepend(name, dir));
+    Fix { summary: format!("put {} first in {}", dir.display(), list(SYSTEM_HEADERS)), ..for_c.and_then(for_cxx) }
 }
 
 /// Puts a system directory last in `PATH`, where it hides none of the user's programs.
@@ -86,13 +127,13 @@ pub(super) fn stop_searching(host: &Host, attempt: &Attempt) -> Option<Fix> {
 }
 
 /// Lets the dynamic loader find a copy that is on no search path.
-pub(super) fn expose(copy: &LibraryCopy) -> Option<Fix> {
-    expose_file(&copy.path)
+pub(super) fn expose(host: &Host, copy: &LibraryCopy) -> Option<Fix> {
+    expose_file(host, &copy.path)
 }
 
 /// The same, for the file at `path`.
-pub(super) fn expose_file(path: &Path) -> Option<Fix> {
-    Some(prepend("LD_LIBRARY_PATH", path.parent()?).with_remedy(Remedy::Load(path.file_name()?.into(), path.into())))
+pub(super) fn expose_file(host: &Host, path: &Path) -> Option<Fix> {
+    Some(search_beside(host, "LD_LIBRARY_PATH", path).with_remedy(Remedy::Load(path.file_name()?.into(), path.into())))
 }
 
 /// Lets the dynamic loader find `better` for `name`, where the search now ends at `winner`.
@@ -127,9 +168,9 @@ pub(super) fn displace(survey: &Survey, name: &OsStr, winner: &Attempt, better: 
                 Fix::advice(format!("take {} out of /etc/ld.so.conf.d and run ldconfig", winner.dir().display()));
             let is_optional = host.ld_conf_dirs().iter().any(|dir| dir == winner.dir())
                 && !winner.dir().ends_with(host.arch().multiarch());
-            expose(better).into_iter().chain(is_optional.then(|| advice.as_root())).collect()
+            expose(host, better).into_iter().chain(is_optional.then(|| advice.as_root())).collect()
         }
-        _ => Vec::from_iter(expose(better)),
+        _ => Vec::from_iter(expose(host, better)),
     }
 }
 

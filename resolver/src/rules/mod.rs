@@ -16,6 +16,7 @@ mod linking;
 mod loading;
 mod multiarch;
 mod needs;
+mod not_judged;
 mod nvidia;
 mod opencl;
 mod portable;
@@ -45,7 +46,7 @@ pub use symptom::Symptom;
 pub use verdict::Report;
 
 use crate::crates::{Crate, Demands};
-use crate::host::FileError;
+use crate::host::{FileError, Omission};
 use crate::search::icd::IcdSearch;
 use crate::{CargoBuild, Host, Request};
 
@@ -94,6 +95,8 @@ enum Judge {
     Image(fn(&Survey, &Host) -> Option<Finding>),
     /// The Cargo project.
     Project(fn(&CargoBuild) -> Vec<Finding>),
+    /// Each thing that was seen and not judged.
+    Omission(fn(&Omission) -> Vec<Finding>),
     /// Each binary that cannot be read.
     Unreadable(fn(&Binary, &FileError) -> Vec<Finding>),
 }
@@ -116,6 +119,7 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
         #[cfg(feature = "link")]
         linking::RULES,
         for_diagnosis(container::RULES),
+        for_diagnosis(&[not_judged::RULE]),
     ];
     GROUPS.iter().copied().flatten()
 }

@@ -98,9 +98,7 @@ impl Program {
     }
 
     fn imagined(survey: &Survey, need: &Need, dynamic: Dynamic) -> Program {
-        let elf = Elf::imagined_program(survey.host.arch(), dynamic);
-        let process = survey.loaders.start(Path::new(ANY_PROGRAM), Arc::new(elf));
-        Program::new(&survey.host, process, vec![need.clone()], false)
+        Program::new(&survey.host, start(survey, dynamic), vec![need.clone()], false)
     }
 
     /// A real file. It states a need for each known library that it links itself, and implies one for the others.
@@ -239,13 +237,22 @@ fn copy_for(survey: &Survey, need: &Need, library: &Library) -> Option<LibraryCo
     })
 }
 
+/// Starts a program that does not exist yet. In a Cargo project, it has the run path of the rustflags.
+fn start(survey: &Survey, mut dynamic: Dynamic) -> Process {
+    if let Some(cargo) = &survey.request.cargo {
+        cargo.rustc.add_run_path(&survey.host, &mut dynamic);
+    }
+    survey.loaders.start(Path::new(ANY_PROGRAM), Arc::new(Elf::imagined_program(survey.host.arch(), dynamic)))
+}
+
 fn soname_of(copy: &LibraryCopy) -> Option<OsString> {
     copy.elf.dynamic.soname.clone().or_else(|| copy.path.file_name().map(OsStr::to_owned))
 }
 
 fn is_on_path(survey: &Survey, copy: &LibraryCopy) -> bool {
     let is_missing = |lookup: &Lookup| lookup.requester == Process::PROGRAM && lookup.trace.fatal().is_none();
-    !survey.loaders.start_linking(soname_of(copy)).startup.missing().any(is_missing)
+    let dynamic = Dynamic { needed: Vec::from_iter(soname_of(copy)), ..Dynamic::default() };
+    !start(survey, dynamic).startup.missing().any(is_missing)
 }
 
 /// CUDA's wheels need not be on the load path, so an implied need of CUDA minds only the conventional toolkit.

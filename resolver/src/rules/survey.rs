@@ -8,7 +8,7 @@ use super::{Build, Program};
 use crate::crates::{Crate, Demands};
 use crate::formats::elf::Elf;
 use crate::formats::icd_loader::{SYSTEM_VENDORS, VARIABLES};
-use crate::host::FileError;
+use crate::host::{FileError, ToolError};
 use crate::memo::Memo;
 use crate::sdk::Inventory;
 use crate::sdk::catalog::{DRIVERS, LOADER, Stack};
@@ -98,6 +98,11 @@ impl Survey {
         }
     }
 
+    /// Whether building is judged: it is asked about, and the linker is not one that only a project names.
+    pub fn judges_building(&self) -> bool {
+        self.request.stages.builds() && !matches!(self.linker().unasked, Some(ToolError::NotRun(_)))
+    }
+
     /// Whether headers can matter. The crates that are known declare their functions themselves.
     pub fn may_compile_c(&self) -> bool {
         self.request.cargo.is_none() || !self.request.needs.is_empty()
@@ -110,7 +115,12 @@ impl Survey {
 
     /// The OpenCL headers that it finds.
     pub fn cl_headers(&self) -> Option<&ClHeaders> {
-        let find = || self.may_compile_c().then(|| ClHeaders::find(&self.host, self.include_path()))?;
+        let find = || {
+            if !self.may_compile_c() || matches!(self.include_path().unasked, Some(ToolError::NotRun(_))) {
+                return None;
+            }
+            ClHeaders::find(&self.host, self.include_path())
+        };
         self.cl_headers.get_or_init(find).as_ref()
     }
 

@@ -9,6 +9,7 @@ use super::finding::{Cause, DriverImpact};
 use super::probe::{self, Probed, Prober};
 use super::survey::Binary;
 use super::{Build, Finding, Judge, Program, Rule, Severity, Subject, Survey, doubt};
+use crate::host::Omission;
 use crate::sdk::catalog::Library;
 use crate::text::distinct;
 use crate::{Need, parallel};
@@ -24,6 +25,8 @@ pub struct Report {
     pub is_unsure: bool,
     /// Whether drivers were really run for it.
     pub is_probed: bool,
+    /// What was seen and not judged. Each also has a note.
+    pub omissions: Vec<Omission>,
 }
 
 impl Report {
@@ -46,17 +49,30 @@ impl Survey {
 
     /// Applies every rule. With a prober, that includes those about drivers as they really run.
     pub fn judge_with(&self, prober: Option<Prober>) -> Report {
-        let Report { findings, binaries, .. } = self.find(&Vec::from_iter(super::all()), prober);
+        let rules = Vec::from_iter(super::all());
+        let Report { mut findings, binaries, .. } = self.find(&rules, prober);
+        let omissions = self.host.omissions();
+        findings.extend(apply(&rules, |judge| match judge {
+            Judge::Omission(judge) => omissions.iter().flat_map(judge).collect(),
+            _ => Vec::new(),
+        }));
         let errors = doubt::error_codes(&findings);
         let mut findings = fold(findings);
         super::container::point_to_host(self, &mut findings);
         let is_unsure = doubt::doubt_errors(self, &mut findings, &errors);
-        Report { findings, binaries, is_unsure, is_probed: prober.is_some() }
+        Report { findings, binaries, is_unsure, is_probed: prober.is_some(), omissions }
     }
 
     /// What these rules find, before consequences are folded into their causes.
     pub(super) fn find(&self, rules: &[&Rule], prober: Option<Prober>) -> Report {
-        let judged = parallel::map(&self.binaries(), |binary| self.judge_binary(rules, binary, prober));
+        let files = self.binaries();
+        let judged = parallel::map(&files, |binary| self.judge_binary(rules, binary, prober));
+        let is_elf = |index: usize| judged[index].1.is_some();
+        for dir in self.request.binaries.iter().filter(|path| self.request.stages.runs() && self.host.is_dir(path)) {
+            if !files.iter().enumerate().any(|(index, file)| is_elf(index) && file.path.starts_with(dir)) {
+                self.host.omit(dir.display(), "it holds no ELF file");
+            }
+        }
         let binaries = judged.iter().filter(|(_, links)| links.is_some()).count();
         let linked: Vec<_> = judged.iter().flat_map(|(_, links)| links).flatten().copied().collect();
         let mut findings: Vec<_> = judged.into_iter().flat_map(|(findings, _)| findings).collect();
@@ -71,7 +87,10 @@ impl Survey {
                 None => parallel::map(&to_run, judge_run).concat(),
             });
             let judge_build = |need: &Need| about_need(need, self.judge_build(rules, &self.build(need)));
-            findings.extend(parallel::map(&self.build_needs(), judge_build).concat());
+            let to_build = self.build_needs();
+            if !to_build.is_empty() && self.judges_building() {
+                findings.extend(parallel::map(&to_build, judge_build).concat());
+            }
         });
         findings.extend(self.judge_project(rules));
         Report { findings, binaries, ..Report::default() }

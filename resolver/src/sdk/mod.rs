@@ -30,7 +30,7 @@ pub use roots::RootVariable;
 pub use search_list::{SearchList, Spot};
 
 /// Variables that name the active environment.
-const ENVIRONMENTS: [&str; 2] = ["CONDA_PREFIX", "VIRTUAL_ENV"];
+pub(crate) const ENVIRONMENTS: [&str; 2] = ["CONDA_PREFIX", "VIRTUAL_ENV"];
 
 const VENDORS: [&[Layout]; 5] = [cuda::LAYOUTS, rocm::LAYOUTS, oneapi::LAYOUTS, opencl::LAYOUTS, opencl::MESA];
 

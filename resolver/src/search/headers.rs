@@ -7,13 +7,19 @@ use rustc_hash::FxHashSet;
 use super::{Outcome, Source, Trace};
 use crate::Host;
 use crate::formats::compiler_output;
-use crate::host::{FileError, FileKind};
+use crate::host::{FileError, FileKind, Question, ToolError};
 
+/// What is not judged if the compiler is not asked for its directories.
+pub(crate) const HEADERS: &str = "the C headers";
+/// The variables that add directories of system headers, for C and for C++.
+pub(crate) const SYSTEM_HEADERS: [&str; 2] = ["C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 /// The variables from which gcc and clang take include directories for C.
 const VARIABLES: [&str; 2] = ["CPATH", "C_INCLUDE_PATH"];
 
 /// The directories in which the compiler looks for headers, in order.
 pub struct IncludePath {
+    /// Why the compiler could not say so. The usual directories are then assumed.
+    pub unasked: Option<ToolError>,
     host: Host,
     dirs: Vec<(PathBuf, Source)>,
 }
@@ -21,12 +27,20 @@ pub struct IncludePath {
 impl IncludePath {
     /// Asks the user's compiler. If it cannot be asked, the usual directories are assumed.
     pub fn of_compiler(host: &Host) -> IncludePath {
-        let args = host.flags_variable("CPPFLAGS").into_iter().chain(["-E", "-v", "-xc", "/dev/null"].map(Into::into));
-        let output = (!host.is_hasty()).then(|| host.ask_compiler(args).ok()).flatten();
-        let told = output.and_then(|output| compiler_output::include_dirs(&output));
-        match told {
-            Some(dirs) => IncludePath::with_sources(host, [host.unasked_entries("CPATH"), dirs].concat()),
-            None => IncludePath::usual(host),
+        const QUESTION: Question = Question::for_compiler(HEADERS, &["-E", "-v", "-xc", "/dev/null"]);
+        if host.is_hasty() {
+            return IncludePath::usual(host);
+        }
+        let output = host.ask_compiler("CPPFLAGS", &QUESTION);
+        match output.as_ref().ok().and_then(|output| compiler_output::include_dirs(output)) {
+            Some(mut dirs) => {
+                // CPATH counts as `-I` does. C_INCLUDE_PATH comes after those, and before the compiler's own.
+                let early = host.list_variable("CPATH");
+                let place = dirs.iter().rposition(|dir| early.contains(dir)).map_or(0, |at| at + 1);
+                dirs.splice(place..place, host.unasked_entries("C_INCLUDE_PATH"));
+                IncludePath::with_sources(host, [host.unasked_entries("CPATH"), dirs].concat())
+            }
+            None => IncludePath { unasked: output.err(), ..IncludePath::usual(host) },
         }
     }
 
@@ -51,12 +65,20 @@ impl IncludePath {
                 .find(|(_, dirs)| dirs.contains(dir))
                 .map_or(Source::Compiler, |(name, _)| Source::Variable(name))
         };
-        IncludePath { host: host.clone(), dirs: dirs.iter().map(|dir| (host.absolute(dir), source(dir))).collect() }
+        IncludePath {
+            unasked: None,
+            host: host.clone(),
+            dirs: dirs.iter().map(|dir| (host.absolute(dir), source(dir))).collect(),
+        }
     }
 
     /// These directories alone.
     pub fn of(host: &Host, dirs: Vec<PathBuf>) -> IncludePath {
-        IncludePath { host: host.clone(), dirs: dirs.into_iter().map(|dir| (dir, Source::Option("-I"))).collect() }
+        IncludePath {
+            unasked: None,
+            host: host.clone(),
+            dirs: dirs.into_iter().map(|dir| (dir, Source::Option("-I"))).collect(),
+        }
     }
 
     /// Looks for a header such as `CL/cl.h`.

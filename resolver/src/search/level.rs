@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::headers::IncludePath;
+use crate::formats::Overrun;
 use crate::formats::c_header::{Header, Preprocessor};
 use crate::formats::elf::{Elf, SymbolName};
 use crate::memo::Memo;
@@ -66,13 +67,13 @@ struct Declared {
 type DeclaredByFiles = Memo<Vec<usize>, Option<Declared>>;
 
 impl Declared {
-    fn by(files: &[(&'static str, Arc<Header>)]) -> Option<Declared> {
-        let (default_target, _) = preprocess(files, None)?;
+    fn by(files: &[(&'static str, Arc<Header>)], overrun: &Overrun) -> Option<Declared> {
+        let (default_target, _) = preprocess(files, None, overrun)?;
         let mut targets = Level::KNOWN.to_vec();
         targets.extend((!targets.contains(&default_target)).then_some(default_target));
         targets.sort();
         let declared = |target| {
-            let (reached, functions) = preprocess(files, Some(target))?;
+            let (reached, functions) = preprocess(files, Some(target), overrun)?;
             (reached >= target).then_some((target, functions))
         };
         Some(Declared { default_target, levels: targets.into_iter().filter_map(declared).collect() })
@@ -85,12 +86,15 @@ impl ClHeaders {
         let path = include_path.find(CORE_HEADER).found()?.to_owned();
         let files = read(host, include_path, &[CORE_HEADER, "CL/cl_version.h"]);
         let key: Vec<_> = files.iter().map(|(_, header)| Arc::as_ptr(header) as usize).collect();
+        let overrun = Overrun::default();
+        host.omit_on_overrun(&path, &overrun);
         let Declared { default_target, levels } =
-            host.derived::<DeclaredByFiles>().get_or(&key, || Declared::by(&files))?;
+            host.derived::<DeclaredByFiles>().get_or(&key, || Declared::by(&files, &overrun))?;
         let flags = host.compiler().map(|compiler| compiler.args.clone()).unwrap_or_default();
         let chosen = chosen_target(&[flags, host.flags_variable("CPPFLAGS")].concat());
-        let target =
-            chosen.and_then(|chosen| preprocess(&files, Some(chosen))).map_or(default_target, |(level, _)| level);
+        let target = chosen
+            .and_then(|chosen| preprocess(&files, Some(chosen), &overrun))
+            .map_or(default_target, |(level, _)| level);
         Some(ClHeaders { path, default_target, target, levels, files })
     }
 
@@ -102,7 +106,10 @@ impl ClHeaders {
     /// For each level, every function that these and the extension headers beside them declare.
     pub fn with_extensions(&self, host: &Host, include_path: &IncludePath) -> Vec<(Level, Vec<Arc<str>>)> {
         let files = [self.files.clone(), read(host, include_path, &EXTENSION_HEADERS)].concat();
-        self.levels.iter().filter_map(|&(level, _)| Some((level, preprocess(&files, Some(level))?.1))).collect()
+        self.levels
+            .iter()
+            .filter_map(|&(level, _)| Some((level, preprocess(&files, Some(level), &Overrun::default())?.1)))
+            .collect()
     }
 
     /// The functions that they declare at `level`, and `library` lacks.
@@ -128,11 +135,16 @@ fn read(host: &Host, include_path: &IncludePath, names: &[&'static str]) -> Vec<
 
 /// The level that the headers settle on for `target`, and the functions that they then declare.
 /// Headers from before the target macro always give their own level.
-fn preprocess(files: &[(&'static str, Arc<Header>)], target: Option<Level>) -> Option<(Level, Vec<Arc<str>>)> {
+fn preprocess(
+    files: &[(&'static str, Arc<Header>)],
+    target: Option<Level>,
+    overrun: &Overrun,
+) -> Option<(Level, Vec<Arc<str>>)> {
     let find = |name: &str| files.iter().find(|(known, _)| known.ends_with(name)).map(|(_, header)| &**header);
     let number = target.map(|level| level.0.to_string());
     let defines: Vec<_> = number.iter().map(|number| (TARGET_MACRO, number.as_str())).collect();
     let mut unit = Preprocessor::new(&find, &defines);
+    unit.overrun = overrun.clone();
     files.iter().for_each(|(name, _)| unit.include(name));
     let settled = unit.value(TARGET_MACRO).and_then(|number| u32::try_from(number).ok()).map(Level);
     let is_announced =

@@ -44,6 +44,9 @@ impl Snapshot {
     /// Reads a file's contents.
     pub fn from_json(bytes: &[u8]) -> Result<Snapshot, SnapshotError> {
         let invalid = |cause: &str| SnapshotError::Invalid(cause.into());
+        if crate::text::is_utf16(bytes) {
+            return Err(invalid("it is in UTF-16, and must be saved as UTF-8"));
+        }
         let file: Json =
             serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)).map_err(|error| {
                 // A final newline that is added to a cut string is not valid either.

@@ -9,7 +9,7 @@ pub(super) const ROWS: &[Row] = &[
         [machine.ours(&["run", "opencl", "--", "true"]), machine.clinfo(&["-l"])]
     }),
     row("`env opencl`", "CMake's FindOpenCL", |machine| {
-        [machine.ours(&["env", "opencl"]).prints("OPENCL_LIBRARY"), machine.cmake("OpenCL")]
+        [machine.ours(&["env", "opencl", "--format", "json"]).prints("variables"), machine.cmake("OpenCL")]
     }),
     row("`env` of four stacks, every SDK", "CMake's FindOpenCL", |machine| {
         [

@@ -18,7 +18,7 @@ use crate::install::prefix::{Prefix, occupant};
 use crate::install::proof;
 use crate::install::recipes::Runtime;
 use crate::install::store::Store;
-use crate::output::{BAD, GOOD, Page, say};
+use crate::output::{BAD, DOUBTFUL, GOOD, Page, say};
 
 const STAYS: &str = "What was installed stays";
 
@@ -79,9 +79,10 @@ pub fn run(args: Args) -> Result<Status> {
     write_remainder(&mut page, &plan);
     let needs = list(plan.needs.iter().map(String::as_str));
     match failed[..] {
-        [] if plan.unmet.is_empty() => {
-            page.put(GOOD, "ok").line(format_args!(": ready for {needs}. {}", how_to_use(&plan)))
-        }
+        [] if plan.unmet.is_empty() => match proof::shortfall(&plan.request()?) {
+            None => page.put(GOOD, "ok").line(format_args!(": ready for {needs}. {}", how_to_use(&plan))),
+            Some(shortfall) => page.put(DOUBTFUL, "in part").line(format_args!(": {shortfall}. {}", how_to_use(&plan))),
+        },
         [Stages::Run] => page.put(BAD, "failed").line(format_args!(": running does not work for {needs}. {STAYS}")),
         [Stages::Build] => page.put(BAD, "failed").line(format_args!(": building does not work for {needs}. {STAYS}")),
         _ => page.put(BAD, "failed").line(format_args!(": the plan does not work for {needs}. {STAYS}")),
@@ -98,7 +99,7 @@ impl Installer<'_> {
         let (mut targets, mut pending) = (Vec::new(), Vec::new());
         for bundle in &plan.installs {
             let prefix = self.store.prefix_for(&bundle.name, self.args.prefix.as_deref(), plan.installs.len() == 1)?;
-            let old = occupant(&prefix, &bundle.name)?;
+            let old = occupant(&self.store, &prefix, &bundle.name)?;
             let damaged = list(old.iter().flat_map(|old| old.damaged(&prefix)).map(|file| file.display().to_string()));
             if !damaged.is_empty() {
                 say(format_args!("{} needs repair. Missing or changed: {damaged}", prefix.display()));
@@ -111,7 +112,7 @@ impl Installer<'_> {
             say("Nothing needs downloading.");
         }
         for (bundle, prefix) in &targets {
-            Prefix::lock(prefix)?.install(bundle, &self.supply, || self.store.register(prefix))?;
+            Prefix::lock(prefix)?.install(bundle, &self.supply, &self.store)?;
             say(format_args!("{} is installed in {}", bundle.name, prefix.display()));
         }
         proof::prove(&plan.request()?, &self.store, !pending.is_empty())

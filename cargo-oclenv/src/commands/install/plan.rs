@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<Status> {
 pub fn how_to_use(plan: &Plan) -> String {
     let needs = shell_line(&plan.needs);
     let stage = if matches!(plan.stage, Some(Stage::Build)) { " --for build" } else { "" };
-    format!("Use it with: cargo oclenv run {needs}{stage} -- COMMAND")
+    format!("Use it with: {} run {needs}{stage} -- COMMAND", oclenv::own_command::words())
 }
 
 /// A table of the packages, those that are wanted for themselves first.

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::DecimalBytes;
 use oclenv::Host;
+use oclenv::formats::icd_loader::SYSTEM_VENDORS;
 use oclenv::text::list;
 
 use super::options::downloads;
 use crate::commands::Status;
 use crate::install::prefix::Prefix;
 use crate::install::store::{Entry, Store, real};
+use crate::install::views;
 use crate::output::{complain, say};
 
 #[derive(clap::Args)]
@@ -39,7 +41,7 @@ pub fn run(args: Args) -> Result<Status> {
     let views = args.views.iter().map(|name| view(&host, name)).collect::<Result<Vec<_>>>()?;
     let mut status = Status::Fine;
     for prefix in prefixes {
-        if let Err(error) = remove_install(&store, &prefix) {
+        if let Err(error) = remove_install(&host, &store, &prefix) {
             complain(format_args!("{error:#}"));
             status = Status::Failed;
         }
@@ -55,13 +57,22 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(status)
 }
 
-fn remove_install(store: &Store, prefix: &Path) -> Result<()> {
+fn remove_install(host: &Host, store: &Store, prefix: &Path) -> Result<()> {
+    let views = views::leading_into(host, prefix);
     if prefix.parent().is_some_and(Path::exists) {
         Prefix::lock(prefix)?.uninstall()?;
     }
     store.forget(prefix)?;
     let rest = if prefix.exists() { ", but for what was added or changed" } else { "" };
     say(format_args!("Removed {}{rest}", prefix.display()));
+    if !views.is_empty() {
+        say("These views led there. Shells and Cargo settings that name one need a new `env` or `flags --merge`, and");
+        say("programs that have one or the install in their run path must be linked again:");
+    }
+    for view in views {
+        say(format_args!("  {}", view.display()));
+        views::drop_drivers(&view, prefix)?;
+    }
     Ok(())
 }
 
@@ -104,13 +115,17 @@ fn chosen(args: &Args, entries: Vec<Entry>) -> Result<Vec<PathBuf>> {
 fn view(host: &Host, name: &Path) -> Result<PathBuf> {
     let views = host.data_dir().context("views have no place: set HOME or OCLENV_HOME")?.join("views");
     let view = views.join(name);
-    let is_view = view.file_name().is_some() && view.parent() == Some(&views) && view.is_dir() && !view.is_symlink();
+    let is_ours = view.read_link().map_or(view.is_dir(), |target| target == Path::new(SYSTEM_VENDORS));
+    let is_view = view.file_name().is_some() && view.parent() == Some(&views) && is_ours;
     ensure!(is_view, "{} is not a view in {}", name.display(), views.display());
     Ok(view)
 }
 
 /// A view that is there is taken to be whole, so it leaves its place before it is taken apart.
 fn remove_view(view: &Path) -> Result<()> {
+    if view.is_symlink() {
+        return Ok(fs_err::remove_file(view)?);
+    }
     let aside = tempfile::Builder::new().prefix(".removing").tempdir_in(view.parent().unwrap_or(view))?;
     fs_err::rename(view, aside.path())?;
     Ok(aside.close()?)

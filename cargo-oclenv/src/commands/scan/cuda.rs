@@ -96,7 +96,12 @@ impl Cuda {
         self.module.iter().for_each(|version| row(page, "module", version, driver::MODULE_FILE));
         self.write_summary(page);
         if !self.winners.iter().any(|part| part.role == Role::Driver) {
-            row(page, "missing", "libcuda.so.1", "see: cargo oclenv why libcuda.so.1");
+            row(
+                page,
+                "missing",
+                "libcuda.so.1",
+                format_args!("see: {} why libcuda.so.1", oclenv::own_command::words()),
+            );
         }
         self.losers.iter().for_each(|part| part.write(page));
     }

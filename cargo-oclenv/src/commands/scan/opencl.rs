@@ -100,7 +100,7 @@ impl<'a> OpenCl<'a> {
             (self.running().is_none(), LOADER),
         ];
         for (_, name) in absent.into_iter().filter(|(is_absent, _)| *is_absent) {
-            row(page, "missing", name, format_args!("see: cargo oclenv why {name}"));
+            row(page, "missing", name, format_args!("see: {} why {name}", oclenv::own_command::words()));
         }
         for entry in self.icd().iter().flat_map(|icd| &icd.entries).filter(|entry| entry.status != Status::Loads) {
             row(page, "skipped", &entry.registration.origin, entry.reason());

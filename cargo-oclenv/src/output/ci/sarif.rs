@@ -1,11 +1,14 @@
 //! SARIF 2.1.0.
 
+use std::path::PathBuf;
+
 use oclenv::Finding;
 use oclenv::rules::{self, Location, Rule};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
 use super::{in_checkout, plain};
+use crate::project::MANIFEST;
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
@@ -33,8 +36,20 @@ fn result(finding: &Finding) -> Value {
         "ruleId": finding.code,
         "level": finding.severity.to_string(),
         "message": {"text": plain(finding).replace('[', r"\[").replace(']', r"\]")},
-        "locations": Value::from_iter(finding.location.iter().map(location)),
+        "locations": [location(finding.location.as_ref().unwrap_or(&whole_checkout()))],
     })
+}
+
+/// GitHub rejects a whole file if one result has no location. A finding about the machine is put at the top of the
+/// workflow that chose the machine, or else of the nearest manifest.
+fn whole_checkout() -> Location {
+    // It reads `OWNER/REPOSITORY/PATH@REF`.
+    let reference = std::env::var("GITHUB_WORKFLOW_REF").unwrap_or_default();
+    let workflow = reference.split('@').next().and_then(|name| name.splitn(3, '/').nth(2)).map(PathBuf::from);
+    let here = std::env::current_dir().unwrap_or_default();
+    let mut manifests = here.ancestors().map(|dir| dir.join(MANIFEST));
+    let manifest = || manifests.find(|path| in_checkout(path).is_relative() && path.exists());
+    Location { path: workflow.or_else(manifest).unwrap_or(".".into()), line: 1 }
 }
 
 fn location(at: &Location) -> Value {

@@ -1,19 +1,21 @@
 //! A command line of gcc or clang, which can be edited and written out again.
 
+mod effects;
 mod roles;
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use effects::Effect;
 pub use roles::{Arg, Role, is_fortran, is_header};
 
 use super::response_file;
-use crate::text::{join, os, split};
-use roles::{classify, is_among};
+use crate::text::{is_among, join, os, split};
+use roles::classify;
 
 /// Programs that take the compiler as their first argument.
-const LAUNCHERS: &str = "ccache sccache distcc icecc buildcache";
+pub(crate) const LAUNCHERS: &str = "ccache sccache distcc icecc buildcache cachepot kache";
 /// The linker's options that name a file to write.
 const LINKER_OUTPUTS: &str = "o output Map dependency-file out-implib reproduce why-extract print-archive-stats \
     print-symbol-order print-symbol-counts time-trace-file thinlto-cache-dir lto-obj-path opt-remarks-filename";

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use crate::text::{fits, os, split};
+use crate::text::{is_among, os, split};
 
 /// Options whose value is the next argument.
 const WITH_VALUE: &str = "-o --output -l -L --library-directory -I --include-directory -x --language -D -U -A -B -T -u \
@@ -61,10 +61,6 @@ pub enum Role {
     NoLink,
     /// Anything else.
     Other,
-}
-
-pub(super) fn is_among(patterns: &str, word: impl AsRef<OsStr>) -> bool {
-    patterns.split(' ').any(|pattern| fits(pattern, &word))
 }
 
 /// Whether a compiler takes this file for a header.

@@ -31,7 +31,11 @@ impl Elf {
         if marks.is_empty() {
             return Vec::new();
         }
-        marked_strings(&self.data()[self.constants_range()], marks, &self.sweep())
+        let strings = marked_strings(&self.data()[self.constants_range()], marks, &self.sweep());
+        if strings.len() > MAX_KEPT {
+            self.overrun.note("more strings that identify it than the limit");
+        }
+        strings
     }
 }
 

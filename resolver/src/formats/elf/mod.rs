@@ -22,7 +22,7 @@ pub use symbols::{Binding, Import, SymbolName, Symbols};
 pub use versions::{VersionNeed, Versions};
 
 use super::arch::Arch;
-use super::{Bytes, Sweep};
+use super::{Bytes, Overrun, Sweep};
 
 /// One ELF file.
 pub struct Elf {
@@ -34,6 +34,8 @@ pub struct Elf {
     pub dynamic: Dynamic,
     /// What glibc objects to in its header, though linkers and musl may not.
     pub header_flaw: Option<&'static str>,
+    /// Whether a part of it has been passed over.
+    pub overrun: Overrun,
     bytes: Bytes,
     tables: parse::Tables,
     versions: OnceLock<Versions>,
@@ -106,15 +108,15 @@ impl Elf {
             _ => Err(ElfError::NotElf),
         }?;
         let parse::Parsed { arch, kind, dynamic, header_flaw, tables } = parsed;
-        let (versions, sought, recorded) = Default::default();
-        Ok(Elf { arch, kind, dynamic, header_flaw, bytes, tables, versions, sought, recorded })
+        let (overrun, versions, sought, recorded) = Default::default();
+        Ok(Elf { arch, kind, dynamic, header_flaw, overrun, bytes, tables, versions, sought, recorded })
     }
 
     /// A program that does not exist yet, and has no symbols.
     pub fn imagined_program(arch: Arch, dynamic: Dynamic) -> Elf {
         let (bytes, tables) = (Box::new([]), parse::Tables::default());
-        let (versions, sought, recorded) = Default::default();
-        Elf { arch, kind: ElfKind::Pie, dynamic, header_flaw: None, bytes, tables, versions, sought, recorded }
+        let (overrun, versions, sought, recorded) = Default::default();
+        Elf { arch, kind: ElfKind::Pie, dynamic, header_flaw: None, overrun, bytes, tables, versions, sought, recorded }
     }
 
     /// Whether it is started, rather than loaded into something else.
@@ -173,7 +175,7 @@ impl Elf {
     }
 
     fn string(&self, offset: u32, limit: usize) -> Option<&[u8]> {
-        super::until_nul_within(self.table(self.tables.strings).get(offset as usize..)?, limit)
+        self.overrun.string(self.table(self.tables.strings).get(offset as usize..)?, limit)
     }
 }
 

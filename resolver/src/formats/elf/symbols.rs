@@ -6,12 +6,12 @@ use object::{Endian, Endianness, ReadRef};
 use rustc_hash::FxHashMap;
 
 use super::{Elf, VersionNeed};
-use crate::formats::bytes::name_budget;
 
 /// The bit of a version index that marks `name@node`, as against the default `name@@node`.
 const HIDDEN: u16 = 0x8000;
 /// Where a hash chain is cut off, so that a damaged one cannot loop. Real ones hold a handful of symbols.
 const MAX_CHAIN: usize = 4096;
+const LONG_CHAIN: &str = "more symbols in one hash chain than the limit";
 /// The longest name of a symbol. Those of C++ templates reach tens of kilobytes.
 const MAX_NAME: usize = 1 << 20;
 
@@ -241,7 +241,7 @@ impl<'a> Symbols<'a> {
 
     /// Reads the names of one pass over the table, until they add up to more than the file can hold.
     fn names(&self) -> impl FnMut(&Entry) -> Option<&'a [u8]> + use<'a> {
-        let (elf, mut fits, mut is_spent) = (self.elf, name_budget(self.elf.data().len()), false);
+        let (elf, mut fits, mut is_spent) = (self.elf, self.elf.overrun.name_budget(self.elf.data().len()), false);
         move |entry| {
             let name = (!is_spent).then(|| elf.string(entry.name, MAX_NAME))?;
             is_spent = !fits(name.map_or(MAX_NAME, <[u8]>::len));
@@ -299,7 +299,8 @@ impl<'a> Symbols<'a> {
             move |index: u32| Some((index, self.word(table.chains, index.checked_sub(table.first_hashed)? as usize)?));
         let next =
             move |&(index, stored): &(u32, u32)| if stored & 1 == 0 { link(index.checked_add(1)?) } else { None };
-        std::iter::successors(if first == 0 { None } else { link(first) }, next).take(MAX_CHAIN)
+        let chain = std::iter::successors(if first == 0 { None } else { link(first) }, next);
+        self.elf.overrun.take(chain, MAX_CHAIN, LONG_CHAIN)
     }
 
     fn sysv_chain(&self, name: &[u8]) -> impl Iterator<Item = u32> {
@@ -307,7 +308,7 @@ impl<'a> Symbols<'a> {
         let buckets = self.word(table, 0).unwrap_or(0) as usize;
         let first = (elf::hash(name) as usize).checked_rem(buckets).and_then(|bucket| self.word(table, 2 + bucket));
         let chain = std::iter::successors(first, move |&index| self.word(table, 2 + buckets + index as usize));
-        chain.take_while(|&index| index != 0).take(MAX_CHAIN)
+        self.elf.overrun.take(chain.take_while(|&index| index != 0), MAX_CHAIN, LONG_CHAIN)
     }
 
     /// The symbol index, type and timing of each relocation that names a symbol.

@@ -11,6 +11,7 @@ use crate::text::os;
 
 /// A version index has 15 bits, so no valid file has more.
 const MAX_VERSIONS: usize = 0x7fff;
+const MANY_VERSIONS: &str = "more version nodes than the limit";
 /// The longest name of a node, or of the library that it is needed from. Entries with a longer one are passed over.
 const MAX_NAME: usize = 1024;
 
@@ -47,8 +48,9 @@ impl Versions {
         let string = |offset| elf.string(offset, MAX_NAME);
         let name = |offset| Some(String::from_utf8_lossy(string(offset)?).into_owned());
         let definitions = chain(elf.table(elf.tables.verdef), |entry: &Verdef<Endianness>| entry.vd_next.get(endian));
-        let mut defined: Vec<_> = definitions
-            .take(MAX_VERSIONS)
+        let mut defined: Vec<_> = elf
+            .overrun
+            .take(definitions, MAX_VERSIONS, MANY_VERSIONS)
             .filter(|(entry, _)| !entry.vd_flags.get(endian).contains(elf::VER_FLG_BASE))
             .filter_map(|(entry, bytes)| {
                 let first: &Verdaux<Endianness> = bytes.read_at(entry.vd_aux.get(endian).into()).ok()?;
@@ -56,13 +58,13 @@ impl Versions {
             })
             .collect();
         let files = chain(elf.table(elf.tables.verneed), |entry: &Verneed<Endianness>| entry.vn_next.get(endian));
-        let mut needed: Vec<_> = files
-            .flat_map(|(file, bytes)| {
-                let nodes = bytes.get(file.vn_aux.get(endian) as usize..).unwrap_or_default();
-                chain(nodes, move |node: &Vernaux<Endianness>| node.vna_next.get(endian))
-                    .map(move |(node, _)| (file, node))
-            })
-            .take(MAX_VERSIONS)
+        let nodes = files.flat_map(|(file, bytes)| {
+            let nodes = bytes.get(file.vn_aux.get(endian) as usize..).unwrap_or_default();
+            chain(nodes, move |node: &Vernaux<Endianness>| node.vna_next.get(endian)).map(move |(node, _)| (file, node))
+        });
+        let mut needed: Vec<_> = elf
+            .overrun
+            .take(nodes, MAX_VERSIONS, MANY_VERSIONS)
             .filter_map(|(file, node)| {
                 Some(VersionNeed {
                     file: os(string(file.vn_file.get(endian))?),

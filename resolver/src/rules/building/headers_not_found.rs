@@ -28,7 +28,7 @@ fn judge(survey: &Survey, build: &Build) -> Vec<Finding> {
         .with_evidence(trace.fatal().map(|fatal| fatal.to_string()))
         .with_evidence(elsewhere.iter().map(|dir| format!("a copy is {}", dir.join(header).display())))
         .short_of(Part::Toolkit, (elsewhere.is_none() && trace.fatal().is_none()).then(|| build.need.clone()))
-        .with_fixes(elsewhere.iter().map(|dir| fixes::prepend("CPATH", dir)))
+        .with_fixes(elsewhere.iter().map(|dir| fixes::add_headers(dir)))
         .with_fixes((build.library == OPENCL).then(|| fixes::install(&survey.host, &packages::HEADERS)));
     vec![finding]
 }

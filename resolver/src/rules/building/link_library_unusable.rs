@@ -54,7 +54,7 @@ fn unresolved(survey: &Survey, build: &Build) -> Option<Finding> {
         finding = finding
             .because(format!("it needs {}, which GNU ld does not find", trace.name.display()))
             .with_evidence(copy.iter().map(|copy| format!("a copy is {}", copy.display())))
-            .with_fixes(copy.as_deref().and_then(fixes::expose_file));
+            .with_fixes(copy.as_deref().and_then(|path| fixes::expose_file(&survey.host, path)));
     }
     Some(finding.with_fixes([Fix::advice(format!("install what {} needs, or link another copy", path.display()))]))
 }

@@ -1,10 +1,7 @@
 //! The options of the build variables that change which files a linker takes.
 
-use std::ffi::OsString;
-
 use crate::Host;
-use crate::rules::{Fix, fixes};
-use crate::text::shell_line;
+use crate::rules::Fix;
 
 /// Those with which only archives are taken.
 pub(super) const STATIC: &[&str] = &["-static", "--static", "-static-pie", "-Wl,-static", "-Wl,--static"];
@@ -14,11 +11,13 @@ pub(super) const WORD_SIZE: &[&str] = &["-m32", "-mx32", "-m64"];
 /// Which variables hold one of these options, a line each, and the fix that takes it out of them all.
 pub(super) fn set_by(host: &Host, options: &[&str]) -> (Vec<String>, Option<Fix>) {
     let holder = |name: &str| {
-        let is_one = |word: &OsString| options.iter().any(|option| word == option);
-        let (held, kept): (Vec<_>, Vec<_>) = host.flags_variable(name).into_iter().partition(is_one);
-        let option = held.first()?.display();
-        let fix = fixes::set(name, shell_line(&kept), format!("take {option} out of {name}"));
-        Some((format!("{name} holds {option}"), fix))
+        let words = host.flags_variable(name);
+        let held = Vec::from_iter(options.iter().copied().filter(|option| words.iter().any(|word| word == option)));
+        let option = held.first()?;
+        // The other flags may hold a secret, so the command does not spell them out.
+        let edits: String = held.iter().map(|option| format!("s/ {option} / /g; ")).collect();
+        let command = format!("export {name}=\"$(printf ' %s ' \"${name}\" | sed '{edits}s/^ //; s/ $//')\"");
+        Some((format!("{name} holds {option}"), Fix::command(format!("take {option} out of {name}"), command)))
     };
     let (lines, fixes): (Vec<_>, Vec<_>) = ["CC", "CFLAGS", "LDFLAGS"].into_iter().filter_map(holder).unzip();
     (lines, fixes.into_iter().reduce(Fix::and_then))

@@ -64,8 +64,7 @@ fn no_link_name(survey: &Survey, build: &Build, trace: &Trace) -> Finding {
     let mut nameless = inventory.copies_to_link(library.file_pattern(), arch);
     nameless.sort_by_key(|copy| !inventory.meets(&build.need, library, &copy.path));
     nameless.retain(|copy| !host.exists(copy.path.with_file_name(&link_file)));
-    let search_there =
-        linkable.first().and_then(|copy| copy.path.parent()).map(|dir| fixes::prepend("LIBRARY_PATH", dir));
+    let search_there = linkable.first().map(|copy| fixes::search_beside(host, "LIBRARY_PATH", &copy.path));
     let is_searched = |copy: &&LibraryCopy| {
         trace.attempts.iter().any(|attempt| copy.path.parent().is_some_and(|dir| host.same_file(dir, attempt.dir())))
     };

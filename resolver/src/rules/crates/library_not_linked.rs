@@ -43,8 +43,9 @@ fn judge(survey: &Survey, it: &Crate, demands: &Demands) -> Vec<Finding> {
         Some(fixes::set(variable, &install.root, format!("point {} at {install}", it.name())))
     });
     let listed = || {
-        let homes = distinct(homes.iter().copied().collect::<Option<Vec<_>>>()?, |dir| *dir);
-        homes.into_iter().map(|dir| fixes::prepend("LIBRARY_PATH", dir)).reduce(Fix::and_then)
+        let files = missing.iter().zip(&homes).map(|(name, dir)| Some((*dir)?.join(format!("lib{name}.so"))));
+        let files = distinct(files.collect::<Option<Vec<_>>>()?, |file| file.with_file_name(""));
+        files.iter().map(|file| fixes::search_beside(host, "LIBRARY_PATH", file)).reduce(Fix::and_then)
     };
     let flags = list(missing.iter().map(|name| format!("-l{name}")));
     let named: Vec<_> = demands.link_dirs.iter().filter(|dir| host.is_dir(dir)).collect();

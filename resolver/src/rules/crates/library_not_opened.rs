@@ -56,7 +56,7 @@ fn not_found(survey: &Survey, it: &Crate, opened: &Opened) -> Finding {
     let names = distinct(opened.candidates.iter().filter_map(|name| Path::new(name).file_name()), |name| *name);
     let copies = survey.inventory().copies(format!("{}*", library.link_file()), host.arch());
     let reachable = names.iter().find_map(|name| survey.inventory().copies(name, host.arch()).into_iter().next());
-    let fix = match (reachable.as_ref().and_then(fixes::expose), copies.first()) {
+    let fix = match (reachable.as_ref().and_then(|copy| fixes::expose(&survey.host, copy)), copies.first()) {
         (Some(fix), _) => fix,
         (None, Some(copy)) => Fix::advice(format!(
             "build {} for the release of {}, or install that library's development files",

@@ -32,7 +32,7 @@ fn judge(survey: &Survey, it: &Crate, demands: &Demands) -> Vec<Finding> {
         let root = acceptable_root(survey, lookup);
         let fix = match (&root, lookup.steering) {
             (Some(root), Steering::Root(_, name)) => fixes::set(name, root, format!("point {} at it", it.name())),
-            (Some(root), Steering::Programs(_)) => fixes::prepend("PATH", &root.join("bin")),
+            (Some(root), Steering::Programs(_)) => fixes::find_program(&survey.host, &root.join("bin/nvcc")),
             (None, _) => Fix::advice(format!("install a CUDA toolkit, or build without {}", it.name())),
         };
         Finding::error(format!("the build script of {it} finds no {}", lookup.what))

@@ -37,7 +37,7 @@ fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
             .with_evidence(
                 gone.map(|attempt| format!("the cache lists {}, which {}", attempt.path.display(), attempt.outcome)),
             )
-            .with_fixes(fixes::expose_file(&copy).filter(|_| copy.ends_with(&trace.name)))
+            .with_fixes(fixes::expose_file(host, &copy).filter(|_| copy.ends_with(&trace.name)))
             .with_fixes([Fix::command("rebuild the cache", format!("{}ldconfig", fixes::sudo(host))).as_root()]);
         Some(finding.caused_by(Cause::Missing(trace.name.clone())))
     };

@@ -19,6 +19,9 @@ to find theirs. `cargo oclenv why NAME --binary FILE` shows every place tried.",
     judge: Judge::Program(judge),
 };
 
+const PRIVILEGED: &str =
+    "the program is set-user-ID, is set-group-ID or has file capabilities, so LD_LIBRARY_PATH and $ORIGIN do not apply";
+
 fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
     let finding = |lookup: &Lookup| {
         let message =
@@ -59,11 +62,16 @@ pub(in crate::rules) fn with_whereabouts(
     let is_searched = lookup.trace.attempts.iter().all(|attempt| attempt.source != crate::search::Source::Path);
     let is_beside = |copy: &&crate::sdk::LibraryCopy| host.same_file(&copy.path, requester.with_file_name(name));
     let best = sibling.as_deref().or(copies.iter().find(is_beside).or(copies.first()).map(|copy| copy.path.as_path()));
-    let fix = best.filter(|_| is_searched).and_then(fixes::expose_file);
+    let is_privileged = program.process.loader.is_secure;
+    let fix = best.filter(|_| is_searched).and_then(|path| match is_privileged {
+        true => Some(Fix::advice(format!("link the program with a run path that names {}", path.parent()?.display()))),
+        false => fixes::expose_file(host, path),
+    });
     let from_package = || fixes::install_library(host, name).filter(|_| is_searched);
     let packages = without_run_path(survey, program, name).filter(|_| best.is_some());
     finding
         .with_evidence(packages.iter().map(|it| format!("a build script's run path serves its own package, not {it}")))
+        .with_evidence(is_privileged.then(|| PRIVILEGED.into()))
         .with_evidence(fixes::searched(host, &lookup.trace))
         .with_evidence(sibling.iter().map(|path| format!("a copy is {}", path.display())))
         .with_evidence(fixes::copies_are_in(&copies))

@@ -13,11 +13,11 @@ with this toolkit does not. Where a need or a binary names the library, this is 
     judge: Judge::Program(judge),
 };
 
-fn judge(_: &Survey, program: &Program) -> Vec<Finding> {
+fn judge(survey: &Survey, program: &Program) -> Vec<Finding> {
     let findings = program.off_path.iter().map(|copy| {
         Finding::warning(format!("the dynamic loader does not find {copy}"))
             .because("a program that links it starts only if it has a run path")
-            .with_fixes(fixes::expose(copy))
+            .with_fixes(fixes::expose(&survey.host, copy))
             .with_fixes(copy.path.parent().map(|dir| Fix::advice(format!("link with a run path to {}", dir.display()))))
     });
     findings.collect()

@@ -49,7 +49,7 @@ fn judge_build(survey: &Survey, build: &Build) -> Vec<Finding> {
     let linkable = copies.iter().find(|copy| survey.host.exists(copy.path.with_file_name(library.link_file())));
     let fix = linkable.and_then(|copy| match &copy.install {
         Some(toolkit) if !need.stack.conventional_roots().is_empty() => Some(fixes::choose_toolkit(survey, toolkit)),
-        _ => chosen.map(fixes::unset).or(copy.path.parent().map(|dir| fixes::prepend("LIBRARY_PATH", dir))),
+        _ => chosen.map(fixes::unset).or_else(|| Some(fixes::search_beside(&survey.host, "LIBRARY_PATH", &copy.path))),
     });
     let finding = finding.with_evidence(chosen.map(|name| format!("{name} chooses the toolkit")));
     vec![finding.with_fixes([fix.unwrap_or_else(|| get_one(need, library))])]

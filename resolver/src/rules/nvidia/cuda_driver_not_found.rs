@@ -47,7 +47,7 @@ fn with_remedies(survey: &Survey, program: &Program, finding: Finding, lookup: &
     let module = driver::module_version(host);
     let copies = copies_of_version(survey, program, name, module.as_ref());
     let repairs = match (copies.first(), &module) {
-        (Some(copy), _) => Vec::from_iter(fixes::expose(copy)),
+        (Some(copy), _) => Vec::from_iter(fixes::expose(&survey.host, copy)),
         _ if driver::is_wsl(host) => {
             vec![Fix::advice("install NVIDIA's driver in Windows, and none in Linux").as_root()]
         }

@@ -42,9 +42,9 @@ fn judge(survey: &Survey, build: &Build) -> Vec<Finding> {
     });
     let of_nvcc = build.nvcc(survey).and_then(|nvcc| {
         let release = nvcc.release().filter(differs)?;
-        let own = owner.and_then(|toolkit| toolkit.program("nvcc")).and_then(|own| match nvcc.source {
-            NvccSource::Variable => Some(fixes::set("CUDACXX", &own, format!("use {}", own.display()))),
-            _ => Some(fixes::prepend("PATH", own.parent()?)),
+        let own = owner.and_then(|toolkit| toolkit.program("nvcc")).map(|own| match nvcc.source {
+            NvccSource::Variable => fixes::set("CUDACXX", &own, format!("use {}", own.display())),
+            _ => fixes::find_program(&survey.host, &own),
         });
         let its_toolkit = nvcc.install.iter().filter(|toolkit| build.is_served_by(survey, toolkit));
         let repairs: Vec<_> =

@@ -41,12 +41,13 @@ fn finding(survey: &Survey, program: &Program, driver: &NvidiaDriver, lookup: &L
     };
     let copies = copies_of_version(survey, program, name, driver.version.as_ref());
     let of_version = driver.version.as_ref().map_or("the same driver".into(), |version| format!("driver {version}"));
-    let repairs = copies.first().and_then(fixes::expose).map(|fix| vec![fix]).unwrap_or_else(|| {
-        vec![
-            Fix::advice(format!("if this is a container, bind the host's {} into it", name.display())),
-            Fix::advice(format!("install {} of {of_version}", name.display())).as_root(),
-        ]
-    });
+    let repairs =
+        copies.first().and_then(|copy| fixes::expose(&survey.host, copy)).map(|fix| vec![fix]).unwrap_or_else(|| {
+            vec![
+                Fix::advice(format!("if this is a container, bind the host's {} into it", name.display())),
+                Fix::advice(format!("install {} of {of_version}", name.display())).as_root(),
+            ]
+        });
     finding
         .because(format!("{} opens it by name, so ldd does not show it", driver.path.display()))
         .with_evidence(fixes::searched(&survey.host, &lookup.trace))

@@ -58,8 +58,8 @@ fn judge(survey: &Survey, program: &Program, icd: &IcdSearch) -> Vec<Finding> {
             .map(|dir| fixes::set(VENDORS, dir.join(""), format!("let the loader read {}", dir.display())));
         // The resolver shows any driver that a variable names, whichever loader runs.
         let invite = || {
-            let repair =
-                Fix::command("repair this shell's environment", "eval \"$(cargo oclenv env opencl --for run)\"");
+            let command = format!("eval \"$({} env opencl --for run)\"", crate::own_command::words());
+            let repair = Fix::command("repair this shell's environment", command);
             (loads && host.is_live()).then(|| fixes::prepend(FILENAMES, &driver.path).and_then(repair))
         };
         let file = registry.path.join(driver.usual_icd_name());

@@ -84,7 +84,7 @@ pub(super) fn with_real_driver(
     let repairs = match (usable, copies.first()) {
         (Some(copy), _) => {
             let is_bare = Path::new(meant).file_name() == Some(meant) && copy.path.ends_with(meant);
-            let own = if is_bare { fixes::expose(copy) } else { use_alone(host, icd, &copy.path) };
+            let own = if is_bare { fixes::expose(host, copy) } else { use_alone(host, icd, &copy.path) };
             own.into_iter().chain([rewrite(host, entry, copy.path.as_os_str())]).collect()
         }
         (None, Some(copy)) => vec![Fix::advice(format!(

@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::host::Question;
 use crate::sdk::catalog::Stack;
 use crate::sdk::{Install, Inventory};
 use crate::{Host, Version};
@@ -107,7 +108,8 @@ impl Nvcc {
 impl HostCompiler {
     /// Asks the compiler at `path` what it is.
     pub fn ask(host: &Host, path: PathBuf) -> Option<HostCompiler> {
-        let output = host.ask_tool(&path, ["-dM", "-E", "-xc", "/dev/null"]).ok()?;
+        const MACROS: Question = Question::for_compiler("nvcc's host compiler", &["-dM", "-E", "-xc", "/dev/null"]);
+        let output = host.ask_tool(&path, &[], &MACROS).ok()?;
         let macros = String::from_utf8_lossy(&output);
         let number = |name| macros.lines().find_map(|line| line.strip_prefix(name)?.trim().parse().ok());
         let clang = number("#define __clang_major__ ");

@@ -13,7 +13,7 @@ use crate::formats::ld_so::GlibcBuild;
 use crate::host::{FileError, FileKind};
 use crate::memo::Memo;
 use crate::search::{Outcome, Source, Trace};
-use crate::text::{distinct, split};
+use crate::text::{distinct, normal, split};
 
 pub(super) struct Glibc {
     pub build: GlibcBuild,
@@ -49,7 +49,14 @@ impl Glibc {
         let dynamic = &requester.elf.dynamic;
         let run_path = |tag, list: &Option<OsString>, owner: &Object| {
             let list = list.as_deref().filter(|list| !list.is_empty())?;
-            Some((self.dirs(list, b":", owner), Source::RunPath(tag, owner.path.clone())))
+            let mut dirs = self.dirs(list, b":", owner);
+            if loader.is_secure && std::ptr::eq(owner, program) {
+                // Anyone can make a hard link to the program, so its `$ORIGIN` counts only in a default directory.
+                let written = Vec::from_iter(split(list, b":").map(|entry| self.host.absolute(entry)));
+                let is_default = |dir: &Path| self.build.default_dirs.iter().any(|it| normal(dir).starts_with(it));
+                dirs.dirs.retain(|dir| written.contains(dir) || is_default(dir));
+            }
+            Some((dirs, Source::RunPath(tag, owner.path.clone())))
         };
         let inheriting = requesters.iter().filter(|_| dynamic.runpath.is_none());
         let variable = loader.unsafe_variable("LD_LIBRARY_PATH");

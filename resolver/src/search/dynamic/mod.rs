@@ -40,10 +40,11 @@ pub struct DynamicLoader {
     pub elf: Result<Arc<Elf>, FileError>,
     /// The architecture that it loads.
     pub arch: Arch,
+    /// Whether the program is set-user-ID, is set-group-ID or has file capabilities. It then ignores `LD_LIBRARY_PATH`,
+    /// `LD_PRELOAD` and its own `$ORIGIN`.
+    pub is_secure: bool,
     host: Host,
     flavour: Flavour,
-    /// Whether the program is set-user-ID or set-group-ID, and so ignores `LD_LIBRARY_PATH` and `LD_PRELOAD`.
-    is_secure: bool,
     /// Searches in which no run path takes part, and which are therefore the same for every requester.
     plain_searches: Memo<OsString, Found>,
     bound: Arc<binding::Bound>,
@@ -65,10 +66,7 @@ impl DynamicLoaders {
 
     /// Starts a program, or loads a library as `ldd` does.
     pub fn start(&self, path: &Path, elf: Arc<Elf>) -> Process {
-        let is_secure = self.host.stat(path).is_ok_and(|file| {
-            (file.mode & SET_USER_ID != 0 && file.uid != self.host.identity().uid)
-                || (file.mode & SET_GROUP_ID != 0 && file.gid != self.host.identity().gid)
-        });
+        let is_secure = self.is_privileged(path, &elf);
         let key = (self.interpreter_for(&elf).into(), elf.arch, is_secure);
         let loader =
             self.by_interpreter.get_or(&key, || Arc::new(DynamicLoader::new(&self.host, &key.0, elf.arch, is_secure)));
@@ -79,6 +77,15 @@ impl DynamicLoaders {
     pub fn start_linking(&self, needed: impl IntoIterator<Item = impl Into<OsString>>) -> Process {
         let dynamic = Dynamic { needed: needed.into_iter().map(Into::into).collect(), ..Dynamic::default() };
         self.start(Path::new(ANY_PROGRAM), Arc::new(Elf::imagined_program(self.host.arch(), dynamic)))
+    }
+
+    /// Whether the kernel gives this program more rights than its user has, so that the loader distrusts the user.
+    fn is_privileged(&self, path: &Path, elf: &Elf) -> bool {
+        let Ok(file) = self.host.stat(path) else { return false };
+        let user = self.host.identity();
+        (file.mode & SET_USER_ID != 0 && file.uid != user.uid)
+            || (file.mode & SET_GROUP_ID != 0 && file.gid != user.gid)
+            || (user.uid != 0 && elf.is_program() && self.host.has_capabilities(path))
     }
 
     fn interpreter_for(&self, elf: &Elf) -> PathBuf {

@@ -184,13 +184,20 @@ impl Process {
             .unsafe_variable("LD_PRELOAD")
             .map(OsStr::to_owned)
             .map(|list| (Source::Variable("LD_PRELOAD"), list));
-        let file = self.loader.host.read(PRELOAD_FILE).ok().filter(|_| !self.loader.is_musl()).map(|text| {
-            let lines = text.split(|&byte| byte == b'\n').filter_map(|line| line.split(|&byte| byte == b'#').next());
-            (Source::Config(PRELOAD_FILE.into()), os(&lines.collect::<Vec<_>>().join(&b' ')))
-        });
+        let file =
+            self.loader.host.read_settings(PRELOAD_FILE.as_ref()).filter(|_| !self.loader.is_musl()).map(|text| {
+                let lines =
+                    text.split(|&byte| byte == b'\n').filter_map(|line| line.split(|&byte| byte == b'#').next());
+                (Source::Config(PRELOAD_FILE.into()), os(&lines.collect::<Vec<_>>().join(&b' ')))
+            });
         let names = |(source, list): (Source, OsString)| {
             let names = split(&list, b": \t").map(PathBuf::into_os_string).filter(|name| !name.is_empty());
-            names.take(MAX_PRELOADS).map(|name| (source.clone(), name)).collect::<Vec<_>>()
+            let mut names = names.map(|name| (source.clone(), name));
+            let followed = Vec::from_iter(names.by_ref().take(MAX_PRELOADS));
+            if names.next().is_some() {
+                self.loader.host.omit_rest_of(&source, "more names than the limit");
+            }
+            followed
         };
         variable.into_iter().chain(file).flat_map(names).collect()
     }

@@ -18,16 +18,20 @@ pub use dependencies::{Dependencies, NeededSearch};
 pub use inputs::NamedInput;
 #[cfg(feature = "link")]
 pub use rehearsal::{Rehearsal, Trial};
-pub use rustc::{NO_TOOLCHAIN_DOWNLOAD, Rustc};
+pub use rustc::Rustc;
 
 use super::{Source, Trace};
 use crate::Host;
 use crate::formats::archive::Archive;
 use crate::formats::compiler_output;
 use crate::formats::elf::Elf;
-use crate::host::ToolError;
+use crate::host::{Question, ToolError};
 use crate::text::{distinct, os};
 use candidate::Nesting;
+
+const HOW_IT_LINKS: Question = Question::for_compiler("building", &["-###", "-lc"]);
+const OWN_DIRECTORIES: Question =
+    Question { topic: "the linker's own directories", tools: "ld ld.bfd ld.gold", args: &["--verbose"] };
 
 /// Whose linker it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,8 +76,7 @@ pub struct LinkSearch {
 impl Linker {
     /// Asks the user's compiler how it links, with `LDFLAGS`. `kind` replaces the linker that it would call.
     pub fn of_compiler(host: &Host, kind: Option<LinkerKind>) -> Linker {
-        let output =
-            host.ask_compiler(host.flags_variable("LDFLAGS").into_iter().chain(["-###", "-lc"].map(Into::into)));
+        let output = host.ask_compiler("LDFLAGS", &HOW_IT_LINKS);
         let words = output.as_ref().ok().and_then(|output| compiler_output::link_command(output));
         let mut command =
             words.as_ref().map_or_else(|| LinkCommand::usual(host), |words| LinkCommand::parse(host, words));
@@ -125,7 +128,7 @@ impl Linker {
             return &[];
         }
         self.built_in.get_or_init(|| {
-            let ask = || self.host.ask_tool(&self.host.which(&self.command.program)?, ["--verbose"]).ok();
+            let ask = || self.host.ask_tool(&self.host.which(&self.command.program)?, &[], &OWN_DIRECTORIES).ok();
             let told = ask().map(|output| compiler_output::linker_dirs(&output)).filter(|dirs| !dirs.is_empty());
             let usual = || {
                 [
