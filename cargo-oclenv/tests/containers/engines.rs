@@ -93,7 +93,7 @@ fn an_unseen_image_keeps_its_own_general_libraries_and_gets_those_that_it_lacks(
 #[test]
 fn apptainer_gets_the_same_variables_when_it_expands_none() {
     let system = host(&[], "ocl_icd; pocl; app; cp app image; user_env 'RUSTICL_ENABLE=$a `b`'");
-    for mode in ["", "--no-eval", "--compat --no-mount devpts"] {
+    for mode in ["", "--no-eval", "--compat --no-mount dev,proc"] {
         let command = apptainer("--image image", r#"sh -c "/app && printenv RUSTICL_ENABLE""#);
         let output = system.run(&command.replace(" exec ", &format!(" exec {mode} ")));
         assert!(output.stdout == "platform: Portable Computing Language\n$a `b`\n", "{output}");

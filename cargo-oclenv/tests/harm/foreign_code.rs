@@ -51,8 +51,14 @@ fn nothing_that_a_configuration_names_is_run() {
 }
 
 #[test]
-fn a_relative_entry_of_path_leads_to_no_program_of_the_projects() {
-    printed(&system(CLONE), &format!("cd app; PATH=tools:$PATH; {COMMANDS}; [[ ! -e /tmp/ran ]]"));
+fn a_relative_entry_of_the_users_leads_to_no_program_of_the_projects() {
+    let system = system(CLONE);
+    for setting in ["PATH=tools:$PATH", "LIBRARY_PATH=tools", "COMPILER_PATH=tools"] {
+        printed(
+            &system,
+            &format!("cd app; export {setting}; {COMMANDS}; cargo-oclenv check opencl; [[ ! -e /tmp/ran ]]"),
+        );
+    }
 }
 
 /// The stand-in chooses a toolchain as rustup does: by the variable, or else by a file in the working directory.

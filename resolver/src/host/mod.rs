@@ -62,7 +62,8 @@ pub struct Host {
     tools: Arc<tools::Answers>,
     users: Arc<users::Answers>,
     variables: Arc<BTreeMap<OsString, OsString>>,
-    provenance: Arc<trust::Provenance>,
+    /// Set in a Cargo project.
+    users_choices: Option<Arc<trust::UsersChoices>>,
     /// The tools that have not answered in time, and are not waited for again.
     silent_tools: Arc<Mutex<BTreeSet<OsString>>>,
     /// Where views are kept, if not in the data directory.
@@ -86,18 +87,19 @@ impl Host {
     }
 
     fn on(disk: disk::Disk, variables: BTreeMap<OsString, OsString>, working_dir: &Path) -> Host {
-        Host {
+        let host = Host {
             disk: Arc::new(disk),
             files: Arc::default(),
             system: Arc::default(),
-            tools: Arc::new(tools::Answers::new(variables.clone(), false)),
+            tools: Arc::default(),
             variables: Arc::new(variables),
-            provenance: Arc::default(),
+            users_choices: None,
             silent_tools: Arc::default(),
             spare_dir: None,
             users: Arc::default(),
             working_dir: working_dir.into(),
-        }
+        };
+        host.with_tools_unasked(false)
     }
 
     /// The same machine with these variables set, or unset where the value is `None`.

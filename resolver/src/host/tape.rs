@@ -140,7 +140,7 @@ impl Host {
         }
         disk.tape = Tape::Recording(Mutex::default());
         let fresh = Host::on(disk, (*self.variables).clone(), &self.working_dir);
-        let host = Host { provenance: self.provenance.clone(), ..fresh }.with_tools_unasked(false);
+        let host = Host { users_choices: self.users_choices.clone(), ..fresh }.with_tools_unasked(false);
         let tape = &host.disk.tape;
         // A variable's value is the user's own, not one that a rule has tried out.
         for (name, value) in self.variables() {

@@ -82,7 +82,7 @@ impl Host {
 
     /// The same machine, whose tools will be asked again under its present variables.
     pub(super) fn with_tools_unasked(&self, is_hasty: bool) -> Host {
-        Host { tools: Arc::new(Answers::new(self.provenance.for_tools(&self.variables), is_hasty)), ..self.clone() }
+        Host { tools: Arc::new(Answers::new(self.variables_for_tools(), is_hasty)), ..self.clone() }
     }
 
     /// Whether it is [`hasty`](Self::hasty).
@@ -95,7 +95,7 @@ impl Host {
         self.tools.compiler.get().is_some()
     }
 
-    /// The entries that a repair or a project has added to a list, and that the compiler's answers therefore lack.
+    /// The entries of a list that the compiler was not given, such as a repair's or a project's.
     pub fn unasked_entries(&self, name: &str) -> Vec<PathBuf> {
         let asked = Host { variables: self.tools.variables.clone(), ..self.clone() }.list_variable(name);
         let asked = FxHashSet::from_iter(asked);

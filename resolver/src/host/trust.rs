@@ -13,6 +13,9 @@ use crate::text::{fits, is_among, join, os, split};
 
 /// The project's variables that tools do get. They only name directories of headers.
 const HEADER_PATHS: &str = "CPATH C_INCLUDE_PATH";
+/// gcc obeys a `specs` file, and runs the programs, in the directories of these. A relative entry, such as the empty
+/// one that a stray colon makes, would lead into the project.
+const OBEYED_PATHS: [&str; 2] = ["LIBRARY_PATH", "COMPILER_PATH"];
 /// Variables that make a compiler or linker write a file.
 pub(super) const OUTPUT_VARIABLES: &str = "DEPENDENCIES_OUTPUT SUNPRO_DEPENDENCIES LLD_REPRODUCE";
 /// Variables in which a user names a tool.
@@ -23,37 +26,43 @@ const HOLDING_FLAGS: &str = "CC CC_* *_CC *FLAGS*";
 const SYSTEM_DIRS: [&str; 6] =
     ["/usr/bin", "/usr/lib", "/usr/libexec", "/usr/local/bin", "/usr/local/lib", "/usr/local/libexec"];
 
-/// What tells the user's own choices from a project's.
-#[derive(Clone, Default)]
-pub(super) struct Provenance {
-    /// For each variable that a project has set, the value that the user had.
-    shadowed: BTreeMap<OsString, Option<OsString>>,
+/// The user's own choices, as they were before a project's settings were added.
+pub(super) struct UsersChoices {
+    /// The variables that tools get. No later change counts, since a repair may follow the project's settings.
+    variables: BTreeMap<OsString, OsString>,
     /// The linker and flags in the user's own Cargo configuration.
     settings: Vec<OsString>,
-}
-
-impl Provenance {
-    /// The variables that tools get.
-    pub fn for_tools(&self, variables: &BTreeMap<OsString, OsString>) -> BTreeMap<OsString, OsString> {
-        let mut kept = variables.clone();
-        for (name, users) in self.shadowed.iter().filter(|(name, _)| !is_among(HEADER_PATHS, name)) {
-            match users {
-                // gcc obeys a `specs` file in LIBRARY_PATH, so the project's entries are added to its answer instead.
-                Some(value) if name != "LIBRARY_PATH" => kept.insert(name.clone(), value.clone()),
-                _ => kept.remove(name),
-            };
-        }
-        kept
-    }
 }
 
 impl Host {
     /// The same machine as a Cargo project's build sees it, with the variables that its configuration sets.
     /// `users_settings` are the linker and flags that stand in the user's own configuration.
     pub fn in_project(&self, variables: Vec<(OsString, OsString)>, users_settings: Vec<OsString>) -> Host {
-        let shadowed = variables.iter().map(|(name, _)| (name.clone(), self.variables.get(name).cloned())).collect();
-        let host = Host { provenance: Arc::new(Provenance { shadowed, settings: users_settings }), ..self.clone() };
+        let mut for_tools = (*self.variables).clone();
+        for (name, value) in &variables {
+            if is_among(HEADER_PATHS, name) {
+                for_tools.insert(name.clone(), value.clone());
+            } else if name == "LIBRARY_PATH" {
+                // The project's entries are added to the compiler's answer instead.
+                for_tools.remove(name);
+            }
+        }
+        let choices = UsersChoices { variables: for_tools, settings: users_settings };
+        let host = Host { users_choices: Some(Arc::new(choices)), ..self.clone() };
         host.with_variables(variables.into_iter().map(|(name, value)| (name, Some(value))))
+    }
+
+    /// The variables that tools get.
+    pub(super) fn variables_for_tools(&self) -> BTreeMap<OsString, OsString> {
+        let mut variables = self.users_choices.as_ref().map_or(&*self.variables, |users| &users.variables).clone();
+        for name in OBEYED_PATHS.map(OsStr::new) {
+            let Some(list) = variables.remove(name) else { continue };
+            let absolute = join(split(&list, b":").filter(|entry| entry.is_absolute()));
+            if !absolute.is_empty() {
+                variables.insert(name.into(), absolute);
+            }
+        }
+        variables
     }
 
     /// The path by which `program` may be run, if it may. Unless the user named it, it must be installed on their
@@ -106,8 +115,9 @@ impl Host {
     /// The words of the user's own variables and settings, and what follows the `=` in a word such as `-Clinker=cc`.
     fn users_words(&self, patterns: &str) -> Vec<OsString> {
         let variables = self.tools.variables.iter().filter(|(name, _)| patterns.split(' ').any(|it| fits(it, name)));
+        let settings = self.users_choices.iter().flat_map(|users| &users.settings);
         let mut words = Vec::new();
-        for value in variables.map(|(_, value)| value).chain(&self.provenance.settings) {
+        for value in variables.map(|(_, value)| value).chain(settings) {
             let unquoted = tools::shell_words(value).into_iter().map(PathBuf::from);
             for word in split(value, b" \t\n\x1f").chain(unquoted).chain([value.into()]).map(OsString::from) {
                 let bytes = word.as_encoded_bytes();

@@ -114,8 +114,10 @@ impl LinkCommand {
         let is_gcc =
             words.is_none_or(|words| words.first().is_some_and(|program| Path::new(program).ends_with("collect2")));
         let before = self.dirs.iter().take_while(|(dir, source)| !is_gcc || is_given(dir, source)).count();
-        let unasked =
-            host.unasked_entries("LIBRARY_PATH").into_iter().map(|dir| (dir, Source::Variable("LIBRARY_PATH")));
+        let unasked = host
+            .unasked_entries("LIBRARY_PATH")
+            .into_iter()
+            .map(|dir| (host.absolute(dir), Source::Variable("LIBRARY_PATH")));
         let (early, late): (Vec<_>, Vec<_>) = unasked.partition(|(dir, _)| dir.ends_with("lib"));
         self.dirs.extend(late);
         self.dirs.splice(before..before, early);
