@@ -127,6 +127,7 @@ fn cargo_is_asked_only_about_gpu_crates_and_changes_nothing() {
     assert!(codes(&system, &format!("{app} -F middle")).is_empty());
     system.run("[ -e /tmp/asked ] && cp app/Cargo.lock before && sed -i s/0.1.0/0.2.0/ cl/Cargo.toml").assert_success();
     assert_eq!(codes(&system, &format!("{app} -F middle")), ["dependencies-unknown"]);
+    assert_eq!(check(&system, &format!("{app} -F middle")).json()["not_judged"][0], "indirect dependencies");
     system.run("cmp before app/Cargo.lock").assert_success();
 }
 

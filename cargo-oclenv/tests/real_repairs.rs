@@ -159,6 +159,8 @@ fn programs_keep_the_driver_that_their_own_loader_gives_them() {
     for rest in [
         "ocl_icd; old_loader /opt/other 1.2; user_env LD_LIBRARY_PATH=/opt/other",
         "ocl_icd_dev; register gone /opt/gone.so",
+        "ocl_icd_dev; register gone /opt/gone.so; user_env CONDA_PREFIX=",
+        "ocl_icd_dev; register twice libpocl.so.2",
         "",
     ] {
         let system = builder(&["conda-pocl"]).build(&format!("{programs}; {rest}"));

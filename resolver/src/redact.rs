@@ -1,5 +1,7 @@
 //! Hides the secrets in a line that another program printed, before a report repeats it.
 
+use std::ffi::OsStr;
+
 use crate::text::is_among;
 
 /// What stands in the place of a secret.
@@ -32,6 +34,17 @@ pub fn secrets(line: &str) -> String {
     shown
 }
 
+/// The same for a tool's complaint about its `args`, in which it may quote an option's value by itself.
+pub(crate) fn values_of<'a>(args: impl Iterator<Item = &'a OsStr>, complaint: &str) -> String {
+    let mut shown = secrets(complaint);
+    for (_, value) in args.filter_map(|arg| arg.to_str()?.split_once('=')).filter(|(_, it)| !it.starts_with('/')) {
+        for (open, close) in [('\'', '\''), ('(', ')')] {
+            shown = shown.replace(&format!("{open}{value}{close}"), &format!("{open}{HIDDEN}{close}"));
+        }
+    }
+    shown
+}
+
 fn is_label(word: &str) -> bool {
     let name = word.trim_matches(|c: char| !c.is_ascii_alphanumeric()).to_ascii_lowercase();
     word == "-D" || (is_among(LABELS, &name) && !word.contains(['=', '/']))
@@ -41,12 +54,11 @@ fn of_word(word: &str) -> String {
     if let Some((start, address)) = word.split_once("://") {
         return format!("{}://{}", of_word(start), of_address(address));
     }
-    if let Some((name, value)) = word.split_once('=').filter(|(_, value)| !value.is_empty()) {
-        // An error's number, a directory, or a choice such as `-march=native`.
+    if let Some((name, value)) = word.split_once('=').filter(|(_, value)| value.contains(char::is_alphanumeric)) {
+        // An error's number or a directory.
         let number = value.split('(').next().unwrap_or(value).trim_matches(|c: char| c.is_ascii_punctuation());
         let is_number = number.parse::<u16>().is_ok();
-        let is_choice = is_among("-m* -f* -std", name.trim_start_matches(['\'', '`', '"']));
-        let is_telling = (is_number || value.starts_with('/') || is_choice) && !is_label(name) && !name.contains("-D");
+        let is_telling = (is_number || value.starts_with('/')) && !is_label(name) && !name.contains("-D");
         return format!("{name}={}", if is_telling { of_word(value) } else { HIDDEN.into() });
     }
     if let Some((name, _)) = word.split_once(':').filter(|(name, value)| is_label(name) && !value.is_empty()) {

@@ -1,7 +1,6 @@
 //! What `flags`, `env` and `run` share: resolving, and saying on stderr what was done and what could not be.
 
 use anyhow::Result;
-use oclenv::host::Omission;
 use oclenv::resolve::{self, Resolution, Unmet, ViewError};
 use oclenv::rules::Survey;
 use oclenv::text::list;
@@ -38,9 +37,6 @@ pub fn accept(
     let mut page = Page::for_stderr();
     for note in &resolution.notes {
         page.note(note);
-    }
-    for Omission { what, why } in &resolution.report.omissions {
-        page.note(format_args!("not judged: {what}: {why}"));
     }
     for unmet in &resolution.unmet {
         let needs = list(unmet.needs.iter().map(Need::to_string));

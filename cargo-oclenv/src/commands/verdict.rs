@@ -14,6 +14,8 @@ pub struct Verdict<'a> {
     /// The stages that were judged, if any was.
     stages: Option<Stages>,
     is_in_project: bool,
+    /// Whether Cargo could not list the dependencies, which has a warning of its own.
+    lacks_graph: bool,
 }
 
 impl<'a> Verdict<'a> {
@@ -32,7 +34,8 @@ impl<'a> Verdict<'a> {
             Stages::Both if !survey.judges_building() => Some(Stages::Run),
             stages => Some(stages),
         };
-        Verdict { report, subjects, stages, is_in_project }
+        let lacks_graph = request.cargo.as_ref().is_some_and(|cargo| cargo.gap.is_some());
+        Verdict { report, subjects, stages, is_in_project, lacks_graph }
     }
 
     pub fn status(&self) -> Status {
@@ -45,7 +48,11 @@ impl<'a> Verdict<'a> {
 
     /// What was seen and not judged.
     pub fn omitted(&self) -> Vec<&str> {
-        distinct(self.report.omissions.iter().map(|omission| omission.what.as_str()), |what| *what)
+        let mut omitted = distinct(self.report.omissions.iter().map(|omission| omission.what.as_str()), |what| *what);
+        if self.lacks_graph {
+            omitted.push("indirect dependencies");
+        }
+        omitted
     }
 
     pub fn write(&self, page: &mut Page) {

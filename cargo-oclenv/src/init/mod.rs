@@ -14,7 +14,7 @@ use oclenv::{Host, Need};
 
 pub use script::{Script, Source};
 
-use crate::output::file::{ensure_writable, lock_directory, save};
+use crate::output::file::{ensure_writable, lock_directory, remove_drafts, save};
 use crate::project::{self, MANIFEST};
 use manifest::Manifest;
 use script::bindings;
@@ -99,6 +99,7 @@ pub fn plan(host: &Host, dir: &Path, name: Option<&str>, script: &Script, force:
 
 /// Writes all of the files that would change, or none if one is in the way. Gives their paths.
 pub fn write(mut files: Vec<File>, force: bool) -> Result<Vec<PathBuf>> {
+    files.iter().for_each(|file| remove_drafts(&file.path));
     files.retain(|file| !file.path.is_file() || fs::read(&file.path).map_or(true, |old| old != file.text.as_bytes()));
     let in_the_way = files.iter().filter(|file| !file.is_edit && file.path.symlink_metadata().is_ok());
     let in_the_way: Vec<_> = in_the_way.map(|file| file.path.display().to_string()).collect();

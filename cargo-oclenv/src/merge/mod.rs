@@ -17,8 +17,10 @@ pub use variables::of_resolution as variables;
 use crate::output::file::{editable, styled_like};
 use crate::output::flags::rustflags;
 use crate::output::literal::carried;
-use crate::project::config::{self, Config};
+use crate::project::MANIFEST;
+use crate::project::config::{self, Config, ConfigFile};
 use crate::project::target::{Target, flags_in_variable};
+use crate::project::toml::{Entry, TomlFile};
 
 const FORMAT: &str = "cargo-config";
 /// Doctests are linked with rustdoc's flags alone.
@@ -31,6 +33,13 @@ pub struct Destination {
     document: DocumentMut,
     config: Config,
     target: Target,
+}
+
+/// How a list of flags is written. Cargo refuses to combine the two.
+#[derive(PartialEq)]
+enum Form {
+    Array,
+    Text,
 }
 
 /// The settings by themselves, as the text of a new file.
@@ -85,12 +94,13 @@ impl Destination {
     pub fn merged(mut self, host: &Host, flags: &Flags, resolution: &Resolution) -> Result<(String, Vec<String>)> {
         let (groups, mut notes) = (groups(flags)?, Vec::new());
         for kind in KINDS.into_iter().filter(|_| !groups.is_empty()) {
-            // Flags in a target's table would switch off those of `[build]`, in every file.
-            let uses_build = self.target.flags_in_tables(&self.config, kind)?.is_empty()
-                && !self.config.flags(&["build", kind])?.is_empty();
-            let triple = self.target.triple.clone();
-            let key = if uses_build { vec!["build", kind] } else { vec!["target", &triple, kind] };
-            let inherited = self.string_elsewhere(&key, &mut notes)?;
+            let nested = self.nested_lists(host, kind);
+            let key = self.list_for(kind, &nested)?;
+            let key = Vec::from_iter(key.iter().map(String::as_str));
+            let mut inherited = self.string_elsewhere(&key, &mut notes)?;
+            if key[0] == "build" && nested.contains(&Form::Text) {
+                inherited.get_or_insert_default();
+            }
             flags::extend(&mut self.document, &key, &groups, inherited.as_deref())?;
             if let Some((name, _)) = flags_in_variable(host, kind) {
                 notes.push(format!("{name} is set, so in this shell Cargo ignores the configured {kind}"));
@@ -100,6 +110,42 @@ impl Destination {
             |name: &str| self.config.entries(&["env", name]).iter().any(|(_, file)| file.toml.path != self.path);
         variables::set(host, &mut self.document, resolution, &is_set_elsewhere)?;
         Ok((styled_like(&self.original, &self.document.to_string()), notes))
+    }
+
+    /// The key of the list to add to, so that no flag is switched off.
+    fn list_for(&self, kind: &str, nested: &[Form]) -> Result<Vec<String>> {
+        let (config, triple) = (&self.config, self.target.triple.as_str());
+        let in_table = |table: &str| vec!["target".into(), table.into(), kind.into()];
+        if self.target.flags_in_tables(config, kind)?.is_empty() {
+            // Flags in a target's table would switch off those of `[build]`, in every file and project.
+            let is_global = config.files.iter().any(|file| file.is_global && file.toml.path == self.path);
+            if is_global || !nested.is_empty() || !config.flags(&["build", kind])?.is_empty() {
+                return Ok(vec!["build".into(), kind.into()]);
+            }
+            return Ok(in_table(triple));
+        }
+        // A `cfg(…)` table adds to the others. The triple's could clash with a string, or change which others apply.
+        let of_triple = config.entries(&["target", triple, kind]);
+        let is_extensible = |(entry, file): &(Entry, &ConfigFile)| !entry.item.is_str() || file.toml.path == self.path;
+        if kind == "rustdocflags" || (!of_triple.is_empty() && of_triple.iter().all(is_extensible)) {
+            return Ok(in_table(triple));
+        }
+        Ok(in_table(&format!("cfg(all(target_os = \"linux\", target_arch = \"{}\"))", std::env::consts::ARCH)))
+    }
+
+    /// The form of each `[build]` list in the configuration of a package further down, such as a workspace's member.
+    fn nested_lists(&self, host: &Host, kind: &str) -> Vec<Form> {
+        let Some(base) = self.path.parent().filter(|dir| dir.ends_with(".cargo")).and_then(Path::parent) else {
+            return Vec::new();
+        };
+        if !host.exists(base.join(MANIFEST)) {
+            return Vec::new();
+        }
+        let dirs = ["*/.cargo", "*/*/.cargo"].into_iter().flat_map(|pattern| host.glob(base, pattern));
+        let files = dirs.filter_map(|dir| TomlFile::read(host, &config::file_in(host, &dir)).ok());
+        let form =
+            |file: TomlFile| Some(if file.get(&["build", kind])?.item.is_str() { Form::Text } else { Form::Array });
+        files.filter_map(form).collect()
     }
 
     /// The flags that another file gives this key as a string. Cargo cannot combine that with an array, and a second

@@ -54,7 +54,9 @@ fn write(file: &Path, bytes: &[u8]) -> io::Result<()> {
     };
     let file = fs::canonicalize(file).or_else(|_| std::path::absolute(file))?;
     // Unlike a temporary file, a new one is as open as the umask lets it be.
-    let draft = tempfile::Builder::new().make_in(file.parent().unwrap_or(&file), |path| File::create_new(path));
+    let draft = tempfile::Builder::new()
+        .prefix(&draft_prefix(&file))
+        .make_in(file.parent().unwrap_or(&file), |path| File::create_new(path));
     let (mut draft, old) = match (draft, old) {
         (Err(error), Some(old)) if error.kind() == io::ErrorKind::PermissionDenied => return overwrite(old, bytes),
         (draft, old) => (draft?, old),
@@ -69,6 +71,18 @@ fn write(file: &Path, bytes: &[u8]) -> io::Result<()> {
     match must_stay {
         Some(old) => draft.close().and_then(|()| overwrite(old, bytes)),
         None => Ok(draft.persist(&file).map(drop)?),
+    }
+}
+
+fn draft_prefix(file: &Path) -> String {
+    format!(".{}.oclenv-draft-", file.file_name().unwrap_or_default().display())
+}
+
+/// Removes the drafts of `file` that a killed run has left. The caller must hold the lock that keeps other runs out.
+pub fn remove_drafts(file: &Path) {
+    let entries = fs::read_dir(file.with_file_name("")).into_iter().flatten().flatten();
+    for draft in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&draft_prefix(file))) {
+        fs::remove_file(draft.path()).ok();
     }
 }
 

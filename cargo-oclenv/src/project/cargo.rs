@@ -1,7 +1,7 @@
 //! Asks the user's Cargo about a project, without letting it obey the project's configuration.
 //!
 //! That configuration can name any program as a compiler or a wrapper. So Cargo runs outside the project, and is told
-//! only the settings that say where packages come from.
+//! only the settings that say where packages come from, and which of its unstable features are on.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -127,7 +127,7 @@ fn settings(host: &Host, config: &Config) -> Vec<String> {
             }
             continue;
         }
-        for entry in ["source", "patch", "paths"].into_iter().filter_map(|key| file.toml.get(&[key])) {
+        for entry in ["source", "patch", "paths", "unstable"].into_iter().filter_map(|key| file.toml.get(&[key])) {
             flatten(file, "", entry, &mut settings);
         }
         // A registry's other settings are its token, and the programs that supply one.
@@ -140,7 +140,7 @@ fn settings(host: &Host, config: &Config) -> Vec<String> {
     settings
 }
 
-/// Adds `KEY=VALUE` for each string and array of strings at or below `entry`.
+/// Adds `KEY=VALUE` for each string, switch and array of strings at or below `entry`.
 fn flatten(file: &ConfigFile, prefix: &str, entry: Entry, settings: &mut Vec<String>) {
     let key = format!("{prefix}{}", Key::new(entry.key));
     let value = |text: &str| match PATH_KEYS.contains(&entry.key) {
@@ -149,6 +149,8 @@ fn flatten(file: &ConfigFile, prefix: &str, entry: Entry, settings: &mut Vec<Str
     };
     if let Some(text) = entry.item.as_str() {
         settings.push(format!("{key}={}", value(text)));
+    } else if let Some(switch) = entry.item.as_bool() {
+        settings.push(format!("{key}={switch}"));
     } else if let Ok(texts) = entry.strings() {
         settings.push(format!("{key}={}", Value::from_iter(texts.into_iter().map(|(text, _)| value(text)))));
     } else {

@@ -39,14 +39,12 @@ impl Target {
         if let Some(program) = target.program(config, &[&["build", "rustc"]])? {
             target.rustc.program = Some(program);
         }
-        // Flags can decide which `cfg(…)` tables apply, and those give flags. Cargo goes round twice.
+        // Cargo lets the flags that hold without the `cfg(…)` tables decide which of those apply.
         target.rustc.flags = words(target.flags(host, config, "rustflags")?);
-        for _ in 0..2 {
-            let mut keys = config.keys(&["target"]);
-            keys.retain(|key| key.starts_with("cfg(") && target.holds(host, key));
-            target.tables = [target.triple.as_str()].into_iter().chain(keys).map(Into::into).collect();
-            target.rustc.flags = words(target.flags(host, config, "rustflags")?);
-        }
+        let mut keys = config.keys(&["target"]);
+        keys.retain(|key| key.starts_with("cfg(") && target.holds(host, key));
+        target.tables.extend(keys.into_iter().map(Into::into));
+        target.rustc.flags = words(target.flags(host, config, "rustflags")?);
         let flags = target.flags(host, config, "rustflags")?.into_iter();
         target
             .users_settings

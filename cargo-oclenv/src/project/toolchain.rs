@@ -1,6 +1,6 @@
-//! The toolchain that a project's `rust-toolchain.toml` makes rustup choose.
+//! The toolchain that rustup chooses in a project, by the user's override or the project's `rust-toolchain.toml`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use oclenv::Host;
 
@@ -17,14 +17,23 @@ pub enum Toolchain {
 }
 
 impl Toolchain {
-    /// `None` if no file chooses one, or if a variable has chosen already, as it has under `cargo oclenv`.
+    /// `None` if neither chooses one, or if a variable has chosen already, as it has under `cargo oclenv`.
     pub fn of_working_dir(host: &Host) -> Option<Toolchain> {
         if host.path_variable("RUSTUP_TOOLCHAIN").is_some() {
             return None;
         }
-        let mut candidates = host.working_dir().ancestors().flat_map(|dir| FILES.map(|name| dir.join(name)));
-        let path = candidates.find(|path| host.exists(path))?;
-        let name = match TomlFile::read(host, &path) {
+        let home = host.path_variable("RUSTUP_HOME").map(Path::to_owned);
+        let home = home.or_else(|| Some(host.path_variable("HOME")?.join(".rustup")));
+        let settings = home.and_then(|home| TomlFile::read(host, &home.join("settings.toml")).ok());
+        host.working_dir().ancestors().find_map(|dir| {
+            let overridden = settings.as_ref().and_then(|it| it.get(&["overrides"])?.text(dir.to_str()?));
+            let file = || FILES.iter().map(|name| dir.join(name)).find(|path| host.exists(path));
+            overridden.map(|name| Toolchain::Named(name.into())).or_else(|| Toolchain::in_file(host, &file()?))
+        })
+    }
+
+    fn in_file(host: &Host, path: &Path) -> Option<Toolchain> {
+        let name = match TomlFile::read(host, path) {
             Ok(file) => {
                 let table = file.get(&["toolchain"])?;
                 if let Some(dir) = table.text("path") {
@@ -32,7 +41,7 @@ impl Toolchain {
                 }
                 table.text("channel")?.to_owned()
             }
-            Err(_) => host.text(&path)?.trim().to_owned(),
+            Err(_) => host.text(path)?.trim().to_owned(),
         };
         // rustup takes a path in place of a name.
         let is_name = name.starts_with(|c: char| c.is_ascii_alphanumeric()) && !name.contains(['/', '\n']);

@@ -56,7 +56,7 @@ fn a_log_that_a_descriptor_leads_to_keeps_its_lines() {
 #[test]
 fn a_second_run_finishes_an_init_that_was_killed_at_any_step() {
     let system = system(&format!("{WORKSPACE}; cc -w -shared -fPIC -o /opt/crash.so /run/sources/install/crash.c"));
-    let state = "find . -type f ! -name '.tmp*' | sort | xargs cksum";
+    let state = "find . -type f | sort | xargs cksum";
     for command in ["cargo-oclenv init opencl --path a", "cargo-oclenv init cudart --path a --force"] {
         printed(&system, "rm -rf /tmp/before; cp -a . /tmp/before");
         let finished = printed(&system, &format!("{command} && {state}"));

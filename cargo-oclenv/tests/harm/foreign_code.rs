@@ -74,6 +74,8 @@ fn a_toolchain_file_chooses_by_name_but_not_by_path() {
     printed(&system, &format!("{} {COMMANDS}; [[ ! -e /tmp/ran ]]", with("toolchain.path = '/home/user/app/tools'")));
     let chosen = printed(&system, &format!("{} {COMMANDS}; sort -u /tmp/chosen", with("toolchain.channel = '1.90'")));
     assert_eq!(chosen, "1.90\n");
+    let overriding = write("~/.rustup/settings.toml", "overrides.'/home/user/app' = 'mine'");
+    assert_eq!(printed(&system, &format!("{}{overriding} {COMMANDS}; sort -u /tmp/chosen", with(""))), "mine\n");
 }
 
 #[test]
@@ -88,7 +90,8 @@ fn what_only_the_projects_linker_could_tell_is_not_judged() {
 
 #[test]
 fn a_compiler_that_the_user_installed_or_named_is_asked() {
-    let wrapper = r#"write /opt/sdk/wrap '#!/bin/sh' 'exec cc -L/opt/sdk/lib "$@"'; chmod +x /opt/sdk/wrap"#;
+    let wrapper = r#"write /opt/sdk/wrap '#!/bin/sh' 'exec cc -L/opt/sdk/lib "$@"'; chmod +x /opt/sdk/wrap
+        cp /opt/sdk/{wrap,mpicc}"#;
     let system = system(&format!("{APP}; loader_copy $OCL_ICD /opt/sdk/lib; link_name /opt/sdk/lib; {wrapper}"));
     let check =
         |before: &str| system.run(&format!("cd app; rm -rf .cargo ~/.cargo\n{before} cargo-oclenv check --for build"));
@@ -97,6 +100,7 @@ fn a_compiler_that_the_user_installed_or_named_is_asked() {
     for naming in [
         "CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=/opt/sdk/wrap".into(),
         "RUSTFLAGS=-Clinker=/opt/sdk/wrap".into(),
+        write(".cargo/config.toml", &format!("{LINKER} = 'mpicc'")) + "PATH=$PATH:/opt/sdk",
         write("~/.cargo/config.toml", &format!("{LINKER} = '/opt/sdk/wrap'")),
     ] {
         let output = check(&naming);

@@ -9,6 +9,8 @@ fn no_report_repeats_a_flags_value() {
     let system = system(&format!("ocl_icd_dev; {APP}; {}", write("app/.cargo/config.toml", config)));
     for (before, need, cause) in [
         ("CFLAGS='-DK=SECRET -fno-such-option'", "opencl", "-fno-such-option"),
+        ("CFLAGS=-fno-such=SECRET", "opencl", "-fno-such"),
+        ("CFLAGS=-march=SECRET", "opencl", "-march"),
         ("CC='cc -DK=SECRET -m32' LDFLAGS='-Wl,-k,SECRET -static'", "opencl", "-m32"),
         ("LDFLAGS='-Wl,-k,SECRET -static'", "opencl", "-static"),
         ("cd app;", "", "-fno-such"),

@@ -25,6 +25,11 @@ fn the_users_flags_stay_wherever_they_are_set() {
         vec![(own, format!("build.{list}\ntarget.'cfg(windows)'.rustflags = ['-g']"))],
         vec![(own, format!("build.{list}\ntarget.'cfg(target_feature = \"neon\")'.rustflags = ['-g']"))],
         vec![(own, format!("build.rustflags = ['-g']\ntarget.'cfg(target_feature = \"sse2\")'.{list}"))],
+        vec![(own, format!("build.rustflags = ['--cfg', 'a']\ntarget.'cfg(a)'.{list}"))],
+        vec![(
+            own,
+            format!("build.rustflags = ['-Ctarget-feature=+sse3']\ntarget.'cfg(target_feature = \"sse3\")'.{list}"),
+        )],
         vec![(parents, format!("build.{string}"))],
         vec![(homes, format!("{triple}.{string}"))],
         vec![(parents, "build.rustflags = '-g'".into()), (own, format!("build.{string}"))],
@@ -35,6 +40,14 @@ fn the_users_flags_stay_wherever_they_are_set() {
         let twice = format!("{MERGE} && cat .cargo/* >/tmp/once && {MERGE} && cat .cargo/* | cmp - /tmp/once");
         printed(&system, &format!("{FRESH}; {setup} {twice} && cargo build -q && env -i target/debug/app"));
     }
+}
+
+#[test]
+fn the_flags_of_a_member_and_of_other_projects_stay() {
+    let system = system(&format!("{PROJECT}; write work/Cargo.toml 'workspace.members = [\"app\"]'"));
+    let members = write(".cargo/config.toml", "build.rustflags = ['--cfg', 'mine']");
+    printed(&system, &format!("{FRESH}; {members} (cd ..; {MERGE}) && cargo run -q"));
+    printed(&system, &format!("{FRESH}; {members} (cd /tmp; {MERGE} ~/.cargo/config.toml) && cargo run -q"));
 }
 
 #[test]

@@ -27,5 +27,7 @@ fn a_directory_that_does_not_answer_is_left_out() {
     let path = "PATH=$PATH:/opt/gone/a:/opt/gone/b";
     assert_says(&run(path, "run -- ./app"), 0, &["platform:", "/opt/gone does not answer"]);
     assert_says(&run(path, "check"), 0, &["not judged: /opt/gone\n"]);
-    assert_says(&run("CUDA_HOME=/opt/gone/cuda", "check opencl"), 0, &["not judged: /opt/gone\n"]);
+    system.run_as_root("rm $VENDORS/pocl.icd").assert_success();
+    assert_says(&run("HOME=/opt/gone/home", "run -- ./app"), 0, &["platform:"]);
+    assert_says(&run("CUDA_HOME=/opt/gone/cuda", "check opencl --for build"), 0, &["not judged: /opt/gone\n"]);
 }

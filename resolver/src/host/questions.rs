@@ -6,14 +6,17 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use super::deadline::{LIMIT, in_time, kill_with_descendants};
-use super::trust::OUTPUT_VARIABLES;
+use super::trust::{OUTPUT_VARIABLES, has_name};
 use super::{Host, ToolError, digest, flags};
 use crate::fact::Fact;
 use crate::formats::compiler_line::{CompilerLine, Effect, Role};
+use crate::redact;
 use crate::text::{is_among, quote};
 
 /// The compilers that take gcc's options and pass none of them through a shell.
 const COMPILERS: &str = "cc c++ gcc g++ clang clang++ icx icpx";
+/// Those, and wrappers such as `mpicc`.
+const COMPILERS_AND_WRAPPERS: &str = "*cc *++ *cxx clang icx icpx";
 /// With this option, a compiler prints its commands and runs none.
 const DRY_RUN: &str = "-###";
 
@@ -33,7 +36,7 @@ type Answer = Result<Arc<[u8]>, ToolError>;
 impl Question {
     /// A question for a C compiler.
     pub const fn for_compiler(topic: &'static str, args: &'static [&'static str]) -> Question {
-        Question { topic, tools: COMPILERS, args }
+        Question { topic, tools: COMPILERS_AND_WRAPPERS, args }
     }
 }
 
@@ -86,10 +89,10 @@ impl Host {
         let leading = line.args.iter().take_while(|arg| matches!(arg.role, Role::Input(_)) && is_users(&arg.words));
         let mut args = Vec::from_iter(leading.flat_map(|arg| arg.words.clone()));
         args.extend(question.args.iter().map(Into::into));
+        // A wrapper may pass its arguments through a shell, where a project's flag could become any other.
+        let special: &[u8] = if has_name(program, COMPILERS) { b"`$;|&<>\n" } else { b"`$;|&<>\n\t \"'\\*?[{" };
+        let is_shell_code = |word: &OsString| word.as_encoded_bytes().iter().any(|byte| special.contains(byte));
         for arg in &line.args {
-            // The user may have named a wrapper, such as `mpicc`, that passes its arguments through a shell.
-            let is_shell_code =
-                |word: &OsString| word.as_encoded_bytes().iter().any(|byte| b"`$;|&<>\n".contains(byte));
             if arg.words.iter().any(is_shell_code) && !is_users(&arg.words) {
                 continue;
             }
@@ -147,7 +150,9 @@ impl Host {
             let said = String::from_utf8_lossy(&output.stderr);
             let is_complaint = |line: &&str| line.starts_with("error") || line.contains(" error: ");
             let complaint = said.lines().find(is_complaint).or(said.lines().last());
-            return Err(failed(complaint.map_or(output.status.to_string(), crate::redact::secrets)));
+            return Err(failed(
+                complaint.map_or(output.status.to_string(), |line| redact::values_of(command.get_args(), line)),
+            ));
         }
         Ok([output.stdout, output.stderr].concat().into())
     }

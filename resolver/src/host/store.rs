@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use rustc_hash::FxHashSet;
 
+use super::stalls::NO_ANSWER;
 use super::{Host, Node};
 
 /// Chooses where views and installs are kept.
@@ -38,10 +39,8 @@ impl Host {
 
     /// From now on, answers as if `dir` held these entries. Its name must be decided by them.
     pub fn imagine(&self, dir: &Path, entries: &BTreeMap<PathBuf, Node>) {
-        if self.is_live()
-            && fs::symlink_metadata(dir).is_ok_and(|it| it.is_dir())
-            && damaged(dir, entries).next().is_none()
-        {
+        let is_whole = || Ok(fs::symlink_metadata(dir)?.is_dir() && damaged(dir, entries).next().is_none());
+        if self.is_live() && self.disk.call(dir, is_whole) == Ok(true) {
             return;
         }
         let existing = dir.ancestors().skip(1).find(|ancestor| self.disk.is_real(ancestor)).unwrap_or(dir);
@@ -59,6 +58,9 @@ impl Host {
 
     /// Makes `dir` with these entries, all at once, or mends it if it exists. Any number of processes may do so together.
     pub fn create(&self, dir: &Path, entries: &BTreeMap<PathBuf, Node>) -> io::Result<()> {
+        if self.disk.is_stalled(dir) {
+            return Err(io::Error::other(NO_ANSWER));
+        }
         // `uninstall` leaves a link in the place of a view whose drivers have all gone.
         if dir.is_symlink() {
             fs::remove_file(dir).or_else(|error| if dir.is_symlink() { Err(error) } else { Ok(()) })?;

@@ -240,9 +240,12 @@ impl fmt::Display for ToolError {
             ToolError::NotLive => f.write_str("the programs of another system are not run"),
             ToolError::NotFound(name) => write!(f, "there is no `{}` on PATH", name.display()),
             ToolError::Failed(command, cause) => write!(f, "`{command}` failed: {cause}"),
-            ToolError::NotRun(path) => {
-                write!(f, "that takes running {}, which you neither installed nor named yourself", path.display())
-            }
+            ToolError::NotRun(path) => write!(
+                f,
+                "that takes running {}, which is not known as a compiler of yours. To allow it, name it in CC, \
+                 RUSTFLAGS or CARGO_TARGET_<TRIPLE>_LINKER",
+                path.display()
+            ),
         }
     }
 }

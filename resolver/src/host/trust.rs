@@ -66,29 +66,24 @@ impl Host {
     }
 
     /// The path by which `program` may be run, if it may. Unless the user named it, it must be installed on their
-    /// `PATH` or in the system, and be one of `names`, as `x86_64-linux-gnu-gcc-12` is a `gcc`.
+    /// `PATH` or in the system, and have one of `names`.
     pub(super) fn runnable(&self, program: &Path, names: &str) -> Option<PathBuf> {
         let is_on_path = |path: &Path| {
             let dir = path.parent().unwrap_or(path);
             let entries = self.users_path();
             entries.iter().any(|entry| entry == dir) || entries.iter().any(|entry| self.same_file(entry, dir))
         };
-        let has_name = |path: &Path| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
-            is_among(names, unversioned.rsplit('-').next().unwrap_or_default())
-        };
         let is_named_by = |word: &OsString| match word.as_encoded_bytes().contains(&b'/') {
             // nvcc takes the directory of its host compiler too.
             true => [self.absolute(word), self.absolute(word).join("gcc")].iter().any(|named| named == program),
             false => program.file_name() == Some(word) && is_on_path(program),
         };
-        if (has_name(program) && is_on_path(program)) || self.users_words(NAMING_TOOLS).iter().any(is_named_by) {
+        if (has_name(program, names) && is_on_path(program)) || self.users_words(NAMING_TOOLS).iter().any(is_named_by) {
             return Some(program.to_owned());
         }
         // A compiler looks for its parts beside the path that it is called by, so a link to it is not called.
         let real = self.real_path(program);
-        (has_name(&real) && (is_on_path(&real) || self.is_in_system(&real))).then_some(real)
+        (has_name(&real, names) && (is_on_path(&real) || self.is_in_system(&real))).then_some(real)
     }
 
     /// Whether only an administrator can have put this file or directory there.
@@ -127,4 +122,11 @@ impl Host {
         }
         words
     }
+}
+
+/// Whether a program fits one of these patterns, as `x86_64-linux-gnu-gcc-12` fits `gcc`.
+pub(super) fn has_name(program: &Path, names: &str) -> bool {
+    let name = program.file_name().unwrap_or_default().to_string_lossy();
+    let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
+    is_among(names, unversioned.rsplit('-').next().unwrap_or_default())
 }

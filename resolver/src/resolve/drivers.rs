@@ -94,15 +94,22 @@ fn loaded_by(survey: &Survey, loader: &Path) -> Vec<PathBuf> {
 
 /// Whether `OCL_ICD_VENDORS` is better left alone. `icd` is what the chosen loader does without it.
 ///
-/// Where that loader has all the drivers, a blemish is not mended at the price of another program's driver.
+/// Every loader obeys the variable, also one that a program reaches by its run path and that has other drivers. So
+/// it is not set only to hide entries that are skipped anyway, nor for any blemish if such a loader is in sight.
 pub(super) fn need_no_view(survey: &Survey, icd: &IcdSearch, drivers: &[Driver]) -> bool {
     let works = !icd.hangs() && drivers.iter().all(|driver| icd.has_loaded(&survey.host, &driver.path));
-    are_shown(&survey.host, icd, drivers) || (works && displace_environments(survey, drivers))
+    let is_harmless = |entry: &Entry| {
+        entry.registration.origin.file().is_some()
+            && matches!(entry.status, Status::Loads | Status::NotOpened | Status::NoEntryPoint | Status::Unbound)
+    };
+    let is_stale_view = survey.host.is_in_view(&icd.registry.path);
+    are_shown(&survey.host, icd, drivers)
+        || (works && !is_stale_view && (icd.entries.iter().all(is_harmless) || displace_environments(survey, drivers)))
 }
 
 /// Whether showing only these drivers would take one from the active environment's programs. They reach a loader of
 /// their own by their run path, and it obeys the same variable.
-pub(super) fn displace_environments(survey: &Survey, drivers: &[Driver]) -> bool {
+fn displace_environments(survey: &Survey, drivers: &[Driver]) -> bool {
     let prefixes = ENVIRONMENTS.iter().filter_map(|name| survey.host.path_variable(name));
     let mut used = prefixes.flat_map(|prefix| loaded_by(survey, &prefix.join("lib").join(LOADER)));
     used.any(|used| drivers.iter().all(|driver| driver.path != used))

@@ -160,7 +160,7 @@ pub(super) fn is_trusted(host: &Host, file: &Path) -> bool {
     [host.real_dir_path(file), host.real_path(file)].iter().all(|file| {
         let dir = file.parent().unwrap_or(file);
         (!host.same_file(dir, host.working_dir()) || is_system_dir(host, dir))
-            && mode(dir) & WORLD_WRITABLE == 0
+            && (mode(dir) | mode(file)) & WORLD_WRITABLE == 0
             && dir.ancestors().all(|above| mode(above) & (WORLD_WRITABLE | STICKY) != WORLD_WRITABLE)
     })
 }

@@ -70,9 +70,9 @@ pub(super) fn choose(host: &Host, as_it_is: Trial) -> (Trial, Vec<Loser>) {
                 .extend(left_out.map(|driver| format!("leaving out {}, which does not load", driver.path.display())));
         }
         losers.extend(Loser::of(loader.display(), &trial));
-        let displaces =
-            trial.draft.environment.0.contains_key(VENDORS) && drivers::displace_environments(survey, &shown);
-        let is_better = |best: &Trial| match displaces {
+        // Every loader obeys OCL_ICD_VENDORS, so another one is not worth setting it for a mere warning.
+        let adds_view = |best: &Trial| sets_vendors(&trial) && !sets_vendors(best);
+        let is_better = |best: &Trial| match adds_view(best) {
             true => trial.faults().errors < best.faults().errors,
             false => trial.faults() < best.faults(),
         };
@@ -84,6 +84,10 @@ pub(super) fn choose(host: &Host, as_it_is: Trial) -> (Trial, Vec<Loser>) {
         }
     }
     (best.unwrap_or(as_it_is), losers)
+}
+
+fn sets_vendors(trial: &Trial) -> bool {
+    trial.draft.environment.0.contains_key(VENDORS)
 }
 
 /// The program whose loader and drivers are to be kept: a binary that has a loader, or else any with the need.
