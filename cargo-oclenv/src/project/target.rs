@@ -40,12 +40,12 @@ impl Target {
             target.rustc.program = Some(program);
         }
         // Cargo lets the flags that hold without the `cfg(…)` tables decide which of those apply.
-        target.rustc.flags = words(target.flags(host, config, "rustflags")?);
+        target.rustc.flags = words(target.rustflags(host, config)?);
         let mut keys = config.keys(&["target"]);
         keys.retain(|key| key.starts_with("cfg(") && target.holds(host, key));
         target.tables.extend(keys.into_iter().map(Into::into));
-        target.rustc.flags = words(target.flags(host, config, "rustflags")?);
-        let flags = target.flags(host, config, "rustflags")?.into_iter();
+        target.rustc.flags = words(target.rustflags(host, config)?);
+        let flags = target.rustflags(host, config)?.into_iter();
         target
             .users_settings
             .extend(flags.filter(|(_, file)| file.is_some_and(|it| it.is_users)).map(|it| it.0.into()));
@@ -68,13 +68,13 @@ impl Target {
         Ok(None)
     }
 
-    /// The `rustflags` or `rustdocflags`. Cargo takes them from one source: a variable, the targets' tables, or `[build]`.
-    fn flags<'a>(&self, host: &Host, config: &'a Config, kind: &str) -> Result<Flags<'a>> {
-        if let Some((_, flags)) = flags_in_variable(host, kind) {
+    /// Cargo takes these from one source: a variable, the targets' tables, or `[build]`.
+    fn rustflags<'a>(&self, host: &Host, config: &'a Config) -> Result<Flags<'a>> {
+        if let Some((_, flags)) = flags_in_variable(host, "rustflags") {
             return Ok(flags.into_iter().map(|flag| (flag, None)).collect());
         }
-        let of_tables = self.flags_in_tables(config, kind)?;
-        if of_tables.is_empty() { config.flags(&["build", kind]) } else { Ok(of_tables) }
+        let of_tables = self.flags_in_tables(config, "rustflags")?;
+        if of_tables.is_empty() { config.flags(&["build", "rustflags"]) } else { Ok(of_tables) }
     }
 
     /// Those in the `[target]` tables that apply. If there are any, Cargo ignores `[build]`.

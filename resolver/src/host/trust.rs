@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{DEFAULT_PATH, Host, tools};
-use crate::text::{fits, is_among, join, os, split};
+use crate::text::{is_among, join, os, split};
 
 /// The project's variables that tools do get. They only name directories of headers.
 const HEADER_PATHS: &str = "CPATH C_INCLUDE_PATH";
@@ -109,7 +109,7 @@ impl Host {
 
     /// The words of the user's own variables and settings, and what follows the `=` in a word such as `-Clinker=cc`.
     fn users_words(&self, patterns: &str) -> Vec<OsString> {
-        let variables = self.tools.variables.iter().filter(|(name, _)| patterns.split(' ').any(|it| fits(it, name)));
+        let variables = self.tools.variables.iter().filter(|(name, _)| is_among(patterns, name));
         let settings = self.users_choices.iter().flat_map(|users| &users.settings);
         let mut words = Vec::new();
         for value in variables.map(|(_, value)| value).chain(settings) {
