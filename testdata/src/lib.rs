@@ -8,4 +8,4 @@ mod system;
 pub use elf_files::system_elf_files;
 pub use file_calls::{around, file_calls};
 pub use parts::part;
-pub use system::{Output, Status, System, SystemBuilder, directory};
+pub use system::{Output, Status, System, SystemBuilder, directory, printed};

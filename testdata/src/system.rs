@@ -229,3 +229,9 @@ impl fmt::Display for Output {
         write!(f, "$ {}\n{}{}[{:?}]", self.command, self.stdout, self.stderr, self.status)
     }
 }
+
+/// What a command that must succeed prints.
+#[track_caller]
+pub fn printed(system: &System, command: &str) -> String {
+    system.run(command).assert_success().stdout
+}

@@ -98,17 +98,11 @@ impl Receipt {
     /// The files that are missing or changed. Each is read, once for this receipt.
     pub fn damaged(&self, prefix: &Path) -> &[PathBuf] {
         self.damaged.get_or_init(|| {
-            let files = Vec::from_iter(&self.files);
-            let is_intact = |(path, written): &(&PathBuf, &Written)| {
-                Written::at(&prefix.join(path)).is_ok_and(|found| found == **written)
-            };
-            let verdicts = oclenv::parallel::map(&files, is_intact).into_iter();
-            files
-                .iter()
-                .zip(verdicts)
-                .filter(|(_, is_intact)| !is_intact)
-                .map(|((path, _), _)| (*path).clone())
-                .collect()
+            let damaged = oclenv::parallel::map(&Vec::from_iter(&self.files), |&(path, written)| {
+                let is_intact = Written::at(&prefix.join(path)).is_ok_and(|found| found == *written);
+                (!is_intact).then(|| path.clone())
+            });
+            damaged.into_iter().flatten().collect()
         })
     }
 

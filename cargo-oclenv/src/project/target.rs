@@ -36,7 +36,7 @@ impl Target {
             None => {}
         }
         let mut target = Target { tables: vec![triple.clone()], triple, rustc, users_settings: Vec::new() };
-        if let Some(program) = target.program(config, &[&["build", "rustc"]])? {
+        if let Some(program) = target.program(config, &["build", "rustc"])? {
             target.rustc.program = Some(program);
         }
         // Cargo lets the flags that hold without the `cfg(…)` tables decide which of those apply.
@@ -44,28 +44,26 @@ impl Target {
         let mut keys = config.keys(&["target"]);
         keys.retain(|key| key.starts_with("cfg(") && target.holds(host, key));
         target.tables.extend(keys.into_iter().map(Into::into));
-        target.rustc.flags = words(target.rustflags(host, config)?);
-        let flags = target.rustflags(host, config)?.into_iter();
-        target
-            .users_settings
-            .extend(flags.filter(|(_, file)| file.is_some_and(|it| it.is_users)).map(|it| it.0.into()));
-        let tables = target.tables.clone();
-        let keys = Vec::from_iter(tables.iter().map(|table| ["target", table, "linker"]));
-        target.rustc.linker = target.program(config, &Vec::from_iter(keys.iter().map(|key| &key[..])))?;
+        let flags = target.rustflags(host, config)?;
+        let users = flags.iter().filter(|(_, file)| file.is_some_and(|it| it.is_users));
+        target.users_settings.extend(users.map(|(flag, _)| flag.into()));
+        target.rustc.flags = words(flags);
+        for table in target.tables.clone() {
+            if let Some(linker) = target.program(config, &["target", &table, "linker"])? {
+                target.rustc.linker = Some(linker);
+                break;
+            }
+        }
         Ok(target)
     }
 
-    /// The program that the first of these keys names.
-    fn program(&mut self, config: &Config, keys: &[&[&str]]) -> Result<Option<PathBuf>> {
-        for key in keys {
-            if let Some((program, is_users)) = config.program(key)? {
-                if is_users {
-                    self.users_settings.push(program.clone().into());
-                }
-                return Ok(Some(program));
-            }
+    /// The program that a key names. It is noted if the user chose it.
+    fn program(&mut self, config: &Config, key: &[&str]) -> Result<Option<PathBuf>> {
+        let Some((program, is_users)) = config.program(key)? else { return Ok(None) };
+        if is_users {
+            self.users_settings.push(program.clone().into());
         }
-        Ok(None)
+        Ok(Some(program))
     }
 
     /// Cargo takes these from one source: a variable, the targets' tables, or `[build]`.

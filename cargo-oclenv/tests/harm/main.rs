@@ -10,7 +10,7 @@ mod repairs;
 mod verdicts;
 mod waits;
 
-use oclenv_testdata::{Output, Status, System, SystemBuilder};
+use oclenv_testdata::{Output, Status, System, SystemBuilder, printed};
 
 /// A package in `~/app` that needs OpenCL.
 const APP: &str = "rust_toolchain; package app app '[package.metadata.oclenv]' 'needs = [\"opencl\"]'";
@@ -22,12 +22,6 @@ fn builder() -> SystemBuilder {
 
 fn system(setup: &str) -> System {
     builder().build(setup)
-}
-
-/// What a command that must succeed prints.
-#[track_caller]
-fn printed(system: &System, command: &str) -> String {
-    system.run(command).assert_success().stdout
 }
 
 /// The command ends with this status, and says each of these on stdout or stderr.

@@ -5,7 +5,7 @@ mod flags;
 mod formats;
 mod views;
 
-use oclenv_testdata::{Output, Status, System, SystemBuilder};
+use oclenv_testdata::{Output, Status, System, SystemBuilder, printed};
 
 fn builder() -> SystemBuilder {
     System::builder().program(env!("CARGO_BIN_EXE_cargo-oclenv"))
@@ -13,12 +13,6 @@ fn builder() -> SystemBuilder {
 
 fn system(setup: &str) -> System {
     builder().build(setup)
-}
-
-/// What a command that must succeed prints.
-#[track_caller]
-fn printed(system: &System, command: &str) -> String {
-    system.run(command).assert_success().stdout
 }
 
 /// The command ends with this status, prints no data, and names all of these on stderr.

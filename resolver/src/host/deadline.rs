@@ -5,7 +5,12 @@ use std::time::Duration;
 use std::{fs, thread};
 
 /// How long a tool may take to answer a question that takes it milliseconds.
-pub(super) const LIMIT: Duration = Duration::from_secs(20);
+const LIMIT: Duration = Duration::from_secs(20);
+
+/// What is said of a tool that outstays the limit.
+pub(super) fn silence() -> String {
+    format!("it did not answer in {} s", LIMIT.as_secs())
+}
 
 /// The result of `work`, unless it hangs or panics.
 pub(super) fn in_time<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<T> {

@@ -5,7 +5,7 @@
 use std::ffi::{OsStr, OsString};
 
 use crate::redact::HIDDEN;
-use crate::text::{fits, os};
+use crate::text::{fits, is_among, os};
 
 /// The options of compilers, linkers and nvcc whose value is attached with `=`, or is the next word.
 const WITH_VALUE: &str = "L I B R l m isystem idirafter iquote isysroot sysroot target gcc-toolchain fuse-ld ld-path \
@@ -32,7 +32,7 @@ impl Sieve {
         let is_kept = (is_value && !text.starts_with('-'))
             || is_in(PLAIN, option)
             || is_in(WITH_VALUE, option.split('=').next().unwrap_or_default())
-            || WORDS.split(' ').any(|pattern| fits(pattern, OsStr::new(&*text)));
+            || is_among(WORDS, &*text);
         if is_kept { os(word) } else { HIDDEN.into() }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use super::deadline::{LIMIT, in_time, kill_with_descendants};
+use super::deadline::{in_time, kill_with_descendants, silence};
 use super::trust::{OUTPUT_VARIABLES, has_name};
 use super::{Host, ToolError, digest, flags};
 use crate::fact::Fact;
@@ -130,9 +130,8 @@ impl Host {
     fn output_of(&self, mut command: Command, variables: &[(&str, OsString)]) -> Answer {
         let program = command.get_program().to_owned();
         let failed = |cause: String| ToolError::Failed(quote(&program), cause);
-        let silent = || failed(format!("it did not answer in {} s", LIMIT.as_secs()));
         if self.silent_tools.lock().unwrap().contains(&program) {
-            return Err(silent());
+            return Err(failed(silence()));
         }
         let inherited = self.tools.variables.iter().filter(|(name, _)| !is_among(OUTPUT_VARIABLES, name));
         command.env_clear().envs(inherited).envs(self.path_for_tools().map(|path| ("PATH", path)));
@@ -143,7 +142,7 @@ impl Host {
         let Some(output) = in_time(move || child.wait_with_output()) else {
             kill_with_descendants(process);
             self.silent_tools.lock().unwrap().insert(program.clone());
-            return Err(silent());
+            return Err(failed(silence()));
         };
         let output = output.map_err(|error| failed(error.to_string()))?;
         if !output.status.success() {

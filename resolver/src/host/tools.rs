@@ -210,10 +210,7 @@ impl Host {
             let name = package.to_owned();
             let Some(probed) = super::deadline::in_time(move || config.probe(&name)) else {
                 super::deadline::kill_children_given(package);
-                self.omit(
-                    "what pkg-config gives",
-                    format!("it did not answer in {} s", super::deadline::LIMIT.as_secs()),
-                );
+                self.omit("what pkg-config gives", super::deadline::silence());
                 return None;
             };
             let library = probed.ok()?;

@@ -11,6 +11,7 @@ use crate::host::Node;
 use crate::rules::Survey;
 use crate::sdk::catalog::{KnownDriver, LOADER, icd_file};
 use crate::sdk::{ENVIRONMENTS, FoundBy};
+use crate::search::dynamic::DynamicLoaders;
 use crate::search::icd::{Entry, IcdSearch, InstalledDriver, Origin, Status, installed_drivers};
 use crate::text::distinct;
 
@@ -32,12 +33,26 @@ pub(super) struct Candidates {
     pub spare: Vec<Driver>,
 }
 
-/// `icd` is what the loader that runs now does, and `chosen` the loader that will run.
-pub(super) fn candidates(survey: &Survey, icd: Option<&IcdSearch>, chosen: &Path) -> Candidates {
+/// The installed drivers that may be used. `icd` is what the loader that runs now does.
+pub(super) fn trusted(survey: &Survey, icd: Option<&IcdSearch>) -> Vec<InstalledDriver> {
     let host = &survey.host;
-    let loader = icd.map_or_else(IcdLoader::unidentified, |icd| icd.loader.clone());
-    let mut installed = installed_drivers(host, survey.inventory(), &loader, host.arch());
+    let mut installed = installed_drivers(host, survey.inventory(), &loader_of(icd), host.arch());
     installed.retain(|driver| libraries::is_trusted(host, &driver.path));
+    installed
+}
+
+fn loader_of(icd: Option<&IcdSearch>) -> IcdLoader {
+    icd.map_or_else(IcdLoader::unidentified, |icd| icd.loader.clone())
+}
+
+/// `icd` is what the loader that runs now does, and `chosen` the loader that will run.
+pub(super) fn candidates(
+    survey: &Survey,
+    icd: Option<&IcdSearch>,
+    installed: &[InstalledDriver],
+    chosen: &Path,
+) -> Candidates {
+    let (host, loader) = (&survey.host, loader_of(icd));
     let loaded: Vec<_> = icd.iter().flat_map(|icd| icd.loaded()).filter_map(|(_, entry)| entry.path()).collect();
     // A variable that works is how users hide drivers.
     let is_narrowed = !loaded.is_empty()
@@ -80,15 +95,15 @@ pub(super) fn candidates(survey: &Survey, icd: Option<&IcdSearch>, chosen: &Path
 }
 
 /// What a loader would do as things are.
-pub(super) fn search_by(survey: &Survey, loader: &Path) -> Option<IcdSearch> {
-    let mut process = survey.loaders.start_linking([loader]);
+pub(super) fn search_by(host: &Host, loaders: &DynamicLoaders, loader: &Path) -> Option<IcdSearch> {
+    let mut process = loaders.start_linking([loader]);
     let object = process.loaded(loader)?;
-    Some(IcdSearch::run(&survey.host, &mut process, object))
+    Some(IcdSearch::run(host, &mut process, object))
 }
 
 /// The real paths of the drivers that it would load.
 fn loaded_by(survey: &Survey, loader: &Path) -> Vec<PathBuf> {
-    let Some(icd) = search_by(survey, loader) else { return Vec::new() };
+    let Some(icd) = search_by(&survey.host, &survey.loaders, loader) else { return Vec::new() };
     icd.loaded().filter_map(|(_, entry)| Some(survey.host.real_path(entry.path()?))).collect()
 }
 

@@ -32,6 +32,7 @@ pub use view::{View, ViewError, usable_data_dir, views_dir};
 use crate::rules::Survey;
 use crate::sdk::Install;
 use crate::sdk::catalog::{LOADER, Library, OPENCL, Stack};
+use crate::search::headers;
 use crate::text::distinct;
 use crate::{Host, Need, Report, Request, Severity, Stages};
 use draft::{Draft, Trial};
@@ -175,7 +176,7 @@ fn name_opencl_files(host: &Host, draft: &mut Draft) {
     let files: [(_, _, &[_]); 3] = [
         ("OPENCL_DYLIB_PATH", view.join("lib").join(LOADER), &["LD_LIBRARY_PATH"]),
         ("OPENCL_LIBRARY", view.join("lib").join(OPENCL.link_file()), &["LIBRARY_PATH"]),
-        ("OPENCL_INCLUDE_DIR", view.join("include"), &["CPATH", "C_INCLUDE_PATH"]),
+        ("OPENCL_INCLUDE_DIR", view.join("include"), &headers::VARIABLES),
     ];
     for (name, path, lists) in files {
         let is_from_earlier_repair = host.path_variable(name).is_some_and(|current| host.is_in_view(current));

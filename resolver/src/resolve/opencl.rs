@@ -1,5 +1,6 @@
 //! Chooses the ICD loader that both links and runs, and the drivers that it sees.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -30,13 +31,21 @@ pub(super) fn choose(host: &Host, as_it_is: Trial) -> (Trial, Vec<Loser>) {
         trial.draft.notes.push(format!("not using {reason}"));
         return (trial, vec![Loser { name: "the loader that a variable chooses".into(), reasons: vec![reason] }]);
     }
+    let installed = LazyCell::new(|| drivers::trusted(survey, icd));
     let others = chosen.is_none().then(|| candidates(survey, icd, running));
     for loader in chosen.into_iter().chain(others.into_iter().flatten()) {
         let is_running = running.is_some_and(|running| host.same_file(running, &loader));
         let draft = with_loader(&as_it_is, &loader, is_running);
-        let drivers::Candidates { allowed, spare } =
-            if request.stages.runs() { drivers::candidates(survey, icd, &loader) } else { Default::default() };
-        let if_it_ran = if is_running || allowed.is_empty() { None } else { drivers::search_by(survey, &loader) };
+        let drivers::Candidates { allowed, spare } = if request.stages.runs() {
+            drivers::candidates(survey, icd, &installed, &loader)
+        } else {
+            Default::default()
+        };
+        let if_it_ran = if is_running || allowed.is_empty() {
+            None
+        } else {
+            drivers::search_by(&survey.host, &survey.loaders, &loader)
+        };
         let with_drivers = |drivers: &[Driver]| {
             let mut draft = draft.clone();
             let own = if is_running { icd } else { if_it_ran.as_ref() };

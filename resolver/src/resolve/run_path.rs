@@ -9,7 +9,6 @@ use super::view::{LIBRARIES, kind_at};
 use super::{Flags, FlagsError, Resolution, libraries};
 use crate::formats::elf::{Dynamic, Elf};
 use crate::formats::icd_loader::VENDORS;
-use crate::rules::Survey;
 use crate::sdk::catalog::Stack;
 use crate::search::dynamic::{ANY_PROGRAM, DynamicLoaders};
 use crate::search::icd::IcdSearch;
@@ -60,7 +59,7 @@ impl Resolution {
     pub fn drivers_need_variables(&self) -> bool {
         let as_it_is = || {
             let (_, loader) = self.kit(Stack::OpenCl)?.libraries.first()?;
-            super::drivers::search_by(&Survey::new(&self.host, &self.repaired.request), loader)
+            super::drivers::search_by(&self.host, &DynamicLoaders::new(&self.host), loader)
         };
         let sees_all = |icd: IcdSearch| {
             let repaired = self.repaired.program(&Need::stack(Stack::OpenCl));

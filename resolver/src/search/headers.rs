@@ -14,7 +14,7 @@ pub(crate) const HEADERS: &str = "the C headers";
 /// The variables that add directories of system headers, for C and for C++.
 pub(crate) const SYSTEM_HEADERS: [&str; 2] = ["C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 /// The variables from which gcc and clang take include directories for C.
-const VARIABLES: [&str; 2] = ["CPATH", "C_INCLUDE_PATH"];
+pub(crate) const VARIABLES: [&str; 2] = ["CPATH", "C_INCLUDE_PATH"];
 
 /// The directories in which the compiler looks for headers, in order.
 pub struct IncludePath {

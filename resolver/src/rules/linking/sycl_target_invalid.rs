@@ -2,7 +2,7 @@
 
 use super::{Edit, Flaw, Link};
 use crate::rules::{Finding, Judge, Rule, Survey, Symptom};
-use crate::text::{distinct, fits};
+use crate::text::{distinct, is_among};
 
 pub(super) const RULE: Rule = Rule {
     code: "link-sycl-target-invalid",
@@ -45,7 +45,7 @@ fn judge(_: &Survey, link: &Link) -> Vec<Flaw> {
 
 /// The target that an invalid one stands for.
 fn meaning(target: &str) -> Option<String> {
-    let is_valid = |name: &str| VALID.split(' ').any(|valid| fits(valid, name.split('-').next().unwrap_or(name)));
+    let is_valid = |name: &str| is_among(VALID, name.split('-').next().unwrap_or(name));
     if is_valid(target) {
         return None;
     }
