@@ -172,8 +172,6 @@ fn a_generated_crate_passes_exactly_when_its_script_finds_the_library() {
         let built = system.run(&format!("cd sys; {variables} cargo test --offline --no-run"));
         let checked = system.run(&format!("cd sys; {variables} cargo oclenv check --for build"));
         assert!(built.success() == builds && checked.success() == builds, "{built}\n{checked}");
-        let reruns = built.stderr.lines().filter(|line| line.ends_with("changed=OCLENV_SYSROOT"));
-        assert_eq!(reruns.count(), usize::from(!builds), "{built}");
     }
     let plain = system.run("cd plain; VIRTUAL_ENV=~/venv cargo oclenv check --for build");
     assert!(!plain.success() && plain.stdout.contains("by its path"), "{plain}");

@@ -2,53 +2,65 @@
 //!
 //! ## Where to look
 //!
-//! A `build.rs` needs only [`BuildScript`]. A diagnosis starts at [`check`], which takes a [`Request`] about a [`Host`]
-//! and gives a [`Report`]. Behind them, data flows one way:
+//! A `build.rs` needs only [`BuildScript`]. A diagnosis starts at [`check`], which takes a [`Request`] about a
+//! [`Host`] and gives a [`Report`]. Behind them, data flows one way:
 //! [`formats`] → [`host`] → [`sdk`] → [`search`] → [`rules`] → [`resolve`].
 
 // Some helpers serve only the optional parts.
 #![cfg_attr(not(all(feature = "c-tools", feature = "link")), allow(dead_code, unused_imports))]
 
-mod build_script;
+#[cfg(feature = "diagnosis")]
+pub mod container;
+#[cfg(feature = "diagnosis")]
 pub mod crates;
+#[cfg(feature = "diagnosis")]
 mod fact;
+#[cfg(feature = "diagnosis")]
 pub mod formats;
+#[cfg(feature = "diagnosis")]
 pub mod host;
+#[cfg(feature = "diagnosis")]
+mod level;
+#[cfg(feature = "diagnosis")]
 mod memo;
+#[cfg(feature = "diagnosis")]
 mod need;
+#[cfg(feature = "diagnosis")]
 pub mod own_command;
+#[cfg(feature = "diagnosis")]
 pub mod parallel;
+#[cfg(feature = "diagnosis")]
 pub mod redact;
+#[cfg(feature = "diagnosis")]
 mod request;
+#[cfg(feature = "diagnosis")]
+pub mod resolve;
+#[cfg(feature = "diagnosis")]
+pub mod rules;
+#[cfg(feature = "diagnosis")]
+mod script;
+#[cfg(feature = "diagnosis")]
 pub mod sdk;
+#[cfg(feature = "diagnosis")]
 pub mod search;
 #[cfg(feature = "snapshots")]
 pub mod snapshot;
+#[cfg(feature = "diagnosis")]
 pub mod text;
-mod version;
 
-// Without `diagnosis` they lack the rules about running, and serve `BuildScript` alone.
-#[cfg(feature = "diagnosis")]
-pub mod container;
-#[cfg(not(feature = "diagnosis"))]
-mod container;
-#[cfg(feature = "diagnosis")]
-pub mod resolve;
-#[cfg(not(feature = "diagnosis"))]
-mod resolve;
-#[cfg(feature = "diagnosis")]
-pub mod rules;
-#[cfg(not(feature = "diagnosis"))]
-mod rules;
+#[cfg(feature = "cc")]
+pub use oclenv_finder::Kernels;
+pub use oclenv_finder::{BuildError, BuildScript, FoundLibrary, Linked, Version};
 
-pub use build_script::{BuildError, BuildScript, FoundLibrary, KnownScript, Linked, ScriptedNeed};
-pub use host::Host;
-pub use need::{Need, NeedError};
-pub use request::{CargoBuild, Request, Stages};
 #[cfg(feature = "diagnosis")]
-pub use rules::check;
-pub use rules::{Finding, Fix, Report, Severity};
-pub use version::{Level, Version};
+pub use self::{
+    host::Host,
+    level::Level,
+    need::{Need, NeedError},
+    request::{CargoBuild, Request, Stages},
+    rules::{Finding, Fix, Report, Severity, check},
+    script::{KnownScript, ScriptedNeed},
+};
 
 /// The target triple that this crate was built for.
 pub const TARGET: &str = env!("OCLENV_TARGET");

@@ -85,13 +85,13 @@ impl Need {
 
     /// Whether `version` is one of those asked for.
     pub fn accepts(&self, version: &Version) -> bool {
-        self.versions.as_ref().is_none_or(|(_, range)| range.matches(&version.to_semver()))
+        self.versions.as_ref().is_none_or(|(_, range)| range.matches(&to_semver(version)))
     }
 
     /// Whether some version that begins with these numbers is asked for: `12` may be `12.4`, but is not `13`.
     pub fn may_accept(&self, known: &Version) -> bool {
         let Some((_, range)) = &self.versions else { return true };
-        let start = known.to_semver();
+        let start = to_semver(known);
         let at_bounds = range.comparators.iter().flat_map(|bound| {
             let (minor, patch) = (bound.minor.unwrap_or(0), bound.patch.unwrap_or(0));
             [(minor, patch), (minor, patch.saturating_add(1)), (minor.saturating_add(1), 0)]
@@ -126,6 +126,10 @@ impl Need {
         let known = Level::KNOWN.into_iter().find(|level| self.accepts(&level.version()));
         known.or_else(|| Version::find(text).map(|version| Level::of(&version)))
     }
+}
+
+fn to_semver(version: &Version) -> semver::Version {
+    semver::Version::new(version.major().into(), version.minor().into(), version.patch().into())
 }
 
 impl FromStr for Need {

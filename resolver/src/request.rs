@@ -47,9 +47,13 @@ pub struct CargoBuild {
 }
 
 impl CargoBuild {
-    /// How a script links this need. Of several, it is one that leaves a package without a run path, if any does.
+    /// How a script links this need's library. Of several, it is one that has this very need, and that leaves a package
+    /// without a run path.
     pub(crate) fn script_for(&self, need: &Need) -> Option<&ScriptedNeed> {
-        self.scripted.iter().filter(|it| it.need == *need).min_by_key(|it| it.without_run_path.is_empty())
+        let serves = |it: &&ScriptedNeed| {
+            it.need == *need || (it.is_only_scripted && it.need.linked_library() == need.linked_library())
+        };
+        self.scripted.iter().filter(serves).min_by_key(|it| (it.need != *need, it.without_run_path.is_empty()))
     }
 }
 

@@ -1,17 +1,23 @@
 //! Text that `cargo oclenv init` writes out.
 
 mod calls;
+mod kernels;
 
 pub use calls::{Call, call};
+pub use kernels::KernelExample;
 
 /// A file with holes such as `@needs@`.
 #[derive(Clone, Copy)]
 pub struct Template(&'static str);
 
-/// A build script with no dependencies. `tables` is its data.
-pub const STANDALONE: Template = Template(include_str!("../text/standalone.rs.in"));
-/// A build script on the `oclenv` crate, with `needs` and `options`.
-pub const LIBRARY_BACKED: Template = Template(include_str!("../text/library.rs.in"));
+/// A build script, with its `module` line, its `error` type and its `steps`.
+pub const BUILD_SCRIPT: Template = Template(include_str!("../text/build.rs.in"));
+/// The step of a build script that generates bindings.
+pub const BINDGEN_STEP: &str = include_str!("../text/bindgen.rs.in");
+/// The finder as a module, with its `mark`, `version` and `source`.
+pub const FINDER: Template = Template(include_str!("../text/finder.rs.in"));
+/// The `lib.rs` of a new crate whose bindings are generated.
+pub const BINDGEN_LIB: &str = include_str!("../text/lib-bindgen.rs.in");
 /// A new crate's `lib.rs`, with `declarations`.
 pub const LIB: Template = Template(include_str!("../text/lib.rs.in"));
 /// A new crate's test, with `tests`.

@@ -1,4 +1,4 @@
-# Rust's GPU crates and their dependencies, vendored in vendor/.
+# Rust's GPU crates, those that generated build scripts use, and their dependencies, vendored in vendor/.
 mkdir src && touch src/lib.rs
 cat >Cargo.toml <<'MANIFEST'
 [package]
@@ -12,5 +12,8 @@ cudarc = "=0.19.10"
 older-cudarc = { package = "cudarc", version = "=0.16.6" }
 cust_raw = "=0.11.3"
 bindgen_cuda = "=0.1.6"
+bindgen = "0.73"
+cc = "1.7"
+pkg-config = "0.3.34"
 MANIFEST
 cargo vendor --quiet --versioned-dirs >/dev/null

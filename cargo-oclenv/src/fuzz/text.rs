@@ -7,7 +7,7 @@ use oclenv::formats::archive::Archive;
 use oclenv::formats::c_header::{Header, Preprocessor};
 use oclenv::formats::compiler_line::{CompilerLine, linker_outputs};
 use oclenv::formats::icd::{IcdText, Reading};
-use oclenv::formats::{compiler_output, cuda_header, ld_conf, linker_output, linker_script};
+use oclenv::formats::{compiler_output, ld_conf, linker_output, linker_script};
 use oclenv::sdk::gfx::Gfx;
 use oclenv::text::{os, quote, shell_line};
 use oclenv::{Host, Level, Need, Version, rules};
@@ -107,9 +107,10 @@ pub const SMALL_FORMATS: Target = Target {
         texts.map(Vec::from).into_iter().chain(files).collect()
     },
     run: |input| {
-        _ = (ld_conf::parse(input), cuda_header::driver_functions(input), Acl::parse(input), Archive::parse(input));
+        _ = (ld_conf::parse(input), Acl::parse(input), Archive::parse(input));
         _ = (compiler_output::link_command(input), compiler_output::include_dirs(input));
         let text = &*String::from_utf8_lossy(input);
+        _ = (oclenv_finder::internal::driver_functions(text), oclenv_finder::internal::Need::parse(text));
         _ = (compiler_output::linker_dirs(input), compiler_output::missing_header(text));
         _ = (linker_output::unresolved(text), linker_output::misses_dependency(text, "libx.so"));
         let (first, second) = text.split_once('\n').unwrap_or((text, text));

@@ -7,12 +7,15 @@ use oclenv::text::normal;
 use oclenv::{Host, Need};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value, value};
 
+use super::link_gate::LinkGate;
 use super::{File, Source};
+use crate::names::parse_need;
 use crate::output::file::{editable, styled_like, table_at};
 use crate::project::{MANIFEST, links_in_variables};
 
 const BUILD_DEPENDENCIES: &str = "build-dependencies";
-const LIBRARY: &str = "oclenv";
+pub const LIBRARY: &str = "oclenv";
+const SETTINGS: [&str; 3] = ["package", "metadata", "oclenv"];
 
 pub struct Manifest {
     path: PathBuf,
@@ -61,15 +64,28 @@ impl Manifest {
         Ok(())
     }
 
-    /// Lets a bare `cargo oclenv check` judge these needs. One of the same name gives way, as do the `replaced` ones.
-    pub fn declare(&mut self, needs: &[Need], replaced: &[Need]) -> Result<()> {
-        let declared = self.array(&["package", "metadata", "oclenv"], "needs")?;
-        let name_of = |item: &Value| Some(item.as_str()?.parse::<Need>().ok()?.name());
-        let is_among = |item: &Value, needs: &[Need]| needs.iter().any(|need| name_of(item) == Some(need.name()));
-        let is_dropped = |item: &Value| is_among(item, replaced) && !is_among(item, needs);
+    /// The needs that hold for every feature and target.
+    pub fn needs(&self) -> Result<Vec<Need>> {
+        let items = self.setting("needs").and_then(Item::as_array).into_iter().flatten();
+        let parse = |item: &Value| match item.as_str() {
+            Some(text) => parse_need(text).map_err(|error| anyhow!("{}: {error}", self.path.display())),
+            None => bail!("{}: `needs` must be an array of strings", self.path.display()),
+        };
+        items.map(parse).collect()
+    }
+
+    /// Makes these the needs. An old one of the same library keeps its place and its comment.
+    pub fn set_needs(&mut self, needs: &[Need]) -> Result<()> {
+        if needs.is_empty() {
+            return Ok(());
+        }
+        let declared = self.array(&SETTINGS, "needs")?;
+        let library_of = |item: &Value| Some(item.as_str()?.parse::<Need>().ok()?.linked_library());
+        let is_dropped = |item: &Value| needs.iter().all(|need| library_of(item) != Some(need.linked_library()));
         for need in needs {
-            let place = declared.iter().position(|item| name_of(item) == Some(need.name()));
+            let place = declared.iter().position(|item| library_of(item) == Some(need.linked_library()));
             match place.or_else(|| declared.iter().position(is_dropped)) {
+                Some(at) if declared.get(at).and_then(Value::as_str).map(str::parse) == Some(Ok(need.clone())) => {}
                 Some(at) => _ = declared.replace(at, need.to_string()),
                 None => append(declared, need.to_string()),
             }
@@ -77,6 +93,50 @@ impl Manifest {
         let opening = declared.iter().next().and_then(|first| first.decor().prefix()).cloned();
         declared.retain(|item| !is_dropped(item));
         declared.iter_mut().zip(opening).for_each(|(first, opening)| first.decor_mut().set_prefix(opening));
+        Ok(())
+    }
+
+    /// A key of `[package.metadata.oclenv]`.
+    pub fn setting(&self, key: &str) -> Option<&Item> {
+        SETTINGS.iter().try_fold(self.document.as_item(), |table, key| table.get(key))?.get(key)
+    }
+
+    /// Whether such a key is `true`.
+    pub fn is_on(&self, key: &str) -> bool {
+        self.setting(key).and_then(Item::as_bool) == Some(true)
+    }
+
+    /// Sets such a key, or takes it away.
+    pub fn set(&mut self, key: &str, setting: Option<Value>) -> Result<()> {
+        let table = self.table(&SETTINGS)?;
+        match setting {
+            Some(setting) => *table.entry(key).or_insert(Item::None) = setting.into(),
+            None => _ = table.remove(key),
+        }
+        Ok(())
+    }
+
+    /// Has the script link exactly where the crate's own attributes do.
+    pub fn follow_gate(&mut self, LinkGate { feature, links_with_it }: &LinkGate) -> Result<()> {
+        if *links_with_it {
+            self.set("link", Some(false.into()))?;
+        }
+        self.table(&[&SETTINGS[..], &["features", feature]].concat())?.insert("link", value(*links_with_it));
+        Ok(())
+    }
+
+    pub fn has_feature(&self, name: &str) -> bool {
+        self.document.get("features").is_some_and(|features| features.get(name).is_some())
+    }
+
+    /// Has `cargo package` take this file, if the manifest lists what it takes.
+    pub fn include(&mut self, file: &str) -> Result<()> {
+        if let Some(listed) = self.table(&["package"])?.get_mut("include").and_then(Item::as_array_mut) {
+            let pattern = format!("/{file}");
+            if listed.iter().all(|item| item.as_str() != Some(&pattern)) {
+                append(listed, pattern);
+            }
+        }
         Ok(())
     }
 
@@ -90,12 +150,40 @@ impl Manifest {
         Ok(())
     }
 
-    /// Takes away the dependency of a library-backed script, and its table if nothing else is in that.
-    pub fn forget_library(&mut self) {
+    pub fn build_dependency(&self, name: &str) -> Option<&Item> {
+        self.document.get(BUILD_DEPENDENCIES)?.get(name)
+    }
+
+    /// Takes a build dependency away, and its table if nothing else is in that.
+    pub fn forget(&mut self, name: &str) {
         let Some(table) = self.document.get_mut(BUILD_DEPENDENCIES).and_then(Item::as_table_like_mut) else { return };
-        if table.remove(LIBRARY).is_some() && table.is_empty() {
+        if table.remove(name).is_some() && table.is_empty() {
             self.document.remove(BUILD_DEPENDENCIES);
         }
+    }
+
+    /// Adds a build dependency, unless there is one of that name.
+    pub fn depend_on(&mut self, name: &str, version: &str) -> Result<()> {
+        self.table(&[BUILD_DEPENDENCIES])?.entry(name).or_insert(value(version));
+        Ok(())
+    }
+
+    /// Adds features to the build dependency on `oclenv`, if there is one.
+    pub fn enable_in_library(&mut self, features: &[&str]) -> Result<()> {
+        let Some(dependency) = self.table(&[BUILD_DEPENDENCIES])?.get_mut(LIBRARY) else { return Ok(()) };
+        for &feature in features {
+            if let Some(version) = dependency.as_str() {
+                *dependency = InlineTable::from_iter([("version", version)]).into();
+            }
+            let table = dependency.as_table_like_mut().context("`oclenv` must be a version or a table")?;
+            let enabled = table.entry("features").or_insert(Array::new().into()).as_array_mut();
+            let enabled = enabled.context("the `features` of `oclenv` must be an array")?;
+            if enabled.iter().all(|item| item.as_str() != Some(feature)) {
+                append(enabled, feature.into());
+            }
+            dependency.as_inline_table_mut().into_iter().for_each(InlineTable::fmt);
+        }
+        Ok(())
     }
 
     /// A dependency that is there already stays, unless `force` is set.
@@ -129,7 +217,7 @@ impl Manifest {
 
     pub fn into_file(self) -> File {
         let text = styled_like(&self.original, &self.document.to_string());
-        File { path: self.path, text, is_edit: !self.original.is_empty() }
+        File { path: self.path, text: Some(text), is_ours_to_change: !self.original.is_empty() }
     }
 
     /// `dir` as this manifest names it: from its own directory, unless the two share only the root.

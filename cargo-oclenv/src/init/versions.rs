@@ -8,12 +8,11 @@ use oclenv::{Level, Need, Version};
 /// Above any number in a version: oneAPI's are years. As a bound, it stands for none.
 const UNBOUNDED: u32 = 9999;
 
-/// The oldest and the newest `[major, minor]` that may meet a need, or why no build could ever meet it.
-pub fn bounds(need: &Need) -> Result<[[u32; 2]; 2]> {
+/// Says why no build could ever meet a need, if that is so.
+pub fn check(need: &Need) -> Result<()> {
     let range = range(need).with_context(|| format!("no version meets {need}"))?;
     let [oldest, newest] = range.map(|[major, minor]| Version::new(major, minor));
     if need.stack == Stack::OpenCl {
-        // A script tells a loader's level by the functions that it knows of.
         let levels = Level::KNOWN.map(Level::version);
         let names = levels.each_ref().map(Version::to_string).join(", ");
         ensure!(levels.iter().any(|level| need.may_accept(level)), "no version meets {need}: OpenCL has {names}");
@@ -26,10 +25,10 @@ pub fn bounds(need: &Need) -> Result<[[u32; 2]; 2]> {
             ensure!(is_met, "no version meets {need}: after CUDA {before} came {after}");
         }
     }
-    Ok(range)
+    Ok(())
 }
 
-/// A range has no gaps.
+/// The oldest and the newest `[major, minor]` that may meet a need. A range has no gaps.
 fn range(need: &Need) -> Option<[[u32; 2]; 2]> {
     let ends = |version: &dyn Fn(u32) -> Version| {
         let mut accepted = (0..=UNBOUNDED).filter(|&number| need.may_accept(&version(number)));

@@ -75,5 +75,6 @@ impl Clues {
 
 /// The need that a script of `init` says it cannot find.
 fn need_of_script(line: &str) -> Option<Need> {
-    line.split_once("cannot find ")?.1.split_once(" for ")?.0.parse().ok()
+    let (what, rest) = line.split_once("cannot find ")?.1.split_once(" for ")?;
+    if what == "headers" { rest.trim().parse().ok() } else { what.parse().ok() }
 }

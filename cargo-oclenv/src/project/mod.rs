@@ -9,6 +9,7 @@ mod graph;
 mod neighbours;
 mod package;
 mod policy;
+mod script_source;
 mod scripts;
 mod selection;
 mod settings;
@@ -25,11 +26,13 @@ use anyhow::{Context, Result, ensure};
 use oclenv::rules::{Location, Subject};
 use oclenv::text::distinct;
 use oclenv::{CargoBuild, Host, Need, Report, Request, Stages};
+use oclenv_finder::internal::Settings as ScriptSettings;
 use serde_json::{Value, json};
 
 pub use neighbours::Neighbours;
 pub use policy::Policy;
-pub use scripts::{links_in_variables, read_script};
+pub use script_source::{FINDER_FILE, FINDER_MARK, NeedsFrom, ScriptSource, finder_version};
+pub use scripts::links_in_variables;
 pub use selection::Selection;
 pub use workspace::MANIFEST;
 
@@ -79,14 +82,14 @@ impl Project {
         for declarer in declarers {
             built.extend(Built::of_declarer(declarer, &workspace)?);
         }
-        let (declared, policy) = read_settings(here, &workspace, &built, &target)?;
+        let Declarations { needs: declared, policy, of_scripts } = read_settings(here, &workspace, &built, &target)?;
+        let scripted = scripts::scripted_needs(here, &built, of_scripts, &declared, &crates);
         let host = config.applied_to(host, target.users_settings.clone(), |_| true);
         // On another system, what was left out here is left out there too.
         here.omissions().iter().for_each(|omission| host.omit(&omission.what, &omission.why));
         let has_needs =
             !declared.is_empty() || gap.is_some() || crates.iter().any(|it| !it.used.demands(&host).is_empty());
         ensure!(!has_needs || target.is_linux(), "only builds for Linux can be judged, not {}", target.triple);
-        let scripted = scripts::scripted_needs(here, &built, &declared, &crates);
         let build = has_needs.then(|| CargoBuild {
             crates: crates.iter().map(|it| it.used.clone()).collect(),
             scripted,
@@ -189,20 +192,23 @@ impl Project {
     }
 }
 
+/// What the manifests say under `metadata.oclenv`.
+struct Declarations {
+    needs: Vec<(Need, Location)>,
+    policy: Policy,
+    /// What each package that is built asks of its script, in their order.
+    of_scripts: Vec<ScriptSettings>,
+}
+
 /// A dependency's needs are the project's too, but not what it allows and denies.
-fn read_settings(
-    host: &Host,
-    workspace: &Workspace,
-    built: &[Built],
-    target: &Target,
-) -> Result<(Vec<(Need, Location)>, Policy)> {
+fn read_settings(host: &Host, workspace: &Workspace, built: &[Built], target: &Target) -> Result<Declarations> {
     let of_members = || {
         let is_enabled = |name: &str| built.iter().any(|built| built.is_selected && built.has(name));
         let members = workspace.members()?;
         Ok(members.iter().flat_map(|it| it.features.keys()).map(|name| (name.clone(), is_enabled(name))).collect())
     };
     let shared = Settings::read(&workspace.root, "workspace", &Conditions { target, features: &of_members })?;
-    let (mut needs, mut policy) = (Vec::new(), Policy::of(&shared));
+    let (mut needs, mut of_scripts, mut policy) = (Vec::new(), Vec::new(), Policy::of(&shared));
     for built in built {
         let features = || Ok(built.package.features.keys().map(|name| (name.clone(), built.has(name))).collect());
         let own = match Settings::read(&built.package.manifest, "package", &Conditions { target, features: &features })
@@ -210,7 +216,7 @@ fn read_settings(
             // The user cannot correct it, and it may be meant for a later release of this tool.
             Err(error) if built.downloaded.is_some() => {
                 host.omit(DECLARED_NEEDS, error);
-                continue;
+                Settings::default()
             }
             own => own?,
         };
@@ -218,7 +224,8 @@ fn read_settings(
             policy = policy.overridden_by(&Policy::of(&own));
         }
         needs.extend(own.needs);
+        of_scripts.push(own.script);
     }
     needs.extend(shared.needs);
-    Ok((needs, policy))
+    Ok(Declarations { needs, policy, of_scripts })
 }

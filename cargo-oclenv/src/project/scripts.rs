@@ -1,78 +1,140 @@
 //! The build scripts whose effect is known: what they link, and which packages get their run path.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use oclenv::rules::Location;
+use oclenv::sdk::catalog::Library;
 use oclenv::text::normal;
-use oclenv::{Host, KnownScript, Need, ScriptedNeed};
+use oclenv::{Host, KnownScript, Need, ScriptedNeed, own_command};
+use oclenv_finder::internal::Settings;
 
 use super::features::Built;
 use super::graph::UsedCrate;
+use super::script_source::{FINDER_FILE, NeedsFrom, ScriptSource, finder_version};
 
-/// What the first line of each script of `init` says.
-const MARK: &str = "Written by `cargo oclenv init`";
-const LIBRARY_CALL: &str = "BuildScript::new";
-
-/// What a build script's source says that it links, if it is of a known kind.
-pub fn read_script(text: &str) -> Option<KnownScript> {
-    let is_standalone = !text.contains(LIBRARY_CALL);
-    let (needs, is_static) = if is_standalone {
-        text.contains(MARK).then_some(())?;
-        (needs_in(text, "need: \""), text.contains("is_static: true"))
-    } else {
-        text.contains(".link()").then_some(())?;
-        (needs_in(text, "\""), text.contains(".statically(true)"))
-    };
-    Some(KnownScript { needs, is_standalone, is_static })
+/// A package, and what its build script does.
+struct Scripted<'a> {
+    built: &'a Built,
+    /// The script's text, which is empty if there is none.
+    text: String,
+    known: Option<(ScriptSource, Arc<KnownScript>)>,
 }
 
-/// The needs in the string literals that `opening` starts.
-fn needs_in(text: &str, opening: &str) -> Vec<Need> {
-    let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-    code.flat_map(|line| line.split(opening).skip(1)).filter_map(|rest| rest.split('"').next()?.parse().ok()).collect()
-}
-
-/// The declared needs whose library a known script of the declaring package links.
+/// The declared needs that a known script of the declaring package meets. `settings` are those of each of `built`.
 pub fn scripted_needs(
     host: &Host,
     built: &[Built],
+    settings: Vec<Settings>,
     declared: &[(Need, Location)],
     crates: &[UsedCrate],
 ) -> Vec<ScriptedNeed> {
-    let linker_of = |(need, location): &(Need, Location)| {
-        let owner = built.iter().find(|built| built.package.manifest.path == location.path)?;
-        Some((owner, read_script(&script_text(host, owner)?).filter(|script| script.links(need))?))
-    };
+    if declared.is_empty() {
+        return Vec::new();
+    }
+    let packages: Vec<_> =
+        built.iter().zip(settings).map(|(built, settings)| Scripted::of(host, built, settings)).collect();
+    let declarer = |location: &Location| packages.iter().find(|it| it.built.package.manifest.path == location.path);
+    let is_unscripted = |(_, location): &&(Need, Location)| declarer(location).is_none_or(|it| it.known.is_none());
+    let searched: Vec<_> = declared.iter().filter(is_unscripted).map(|(need, _)| need.linked_library()).collect();
     let inferred = crates.iter().flat_map(|it| it.used.demands(host).needs).filter(|(_, stages)| stages.builds());
-    let mut searched: Vec<_> = inferred.map(|(need, _)| need.linked_library()).collect();
-    searched.extend(declared.iter().filter(|it| linker_of(it).is_none()).map(|(need, _)| need.linked_library()));
+    let linked_by_crates: Vec<_> = inferred.map(|(need, _)| need.linked_library()).collect();
 
-    let scripted = |declaration: &(Need, Location)| {
-        let ((owner, script), need) = (linker_of(declaration)?, declaration.0.clone());
-        let is_only_scripted = !searched.contains(&need.linked_library());
-        let users = built.iter().filter(|it| it.is_selected && (!is_only_scripted || depends_on(it, owner, built)));
-        let lacking = users.filter(|user| !has_run_path(host, user, owner, &need));
-        let without_run_path = lacking.map(|user| user.package.name.clone()).collect();
-        Some(ScriptedNeed { need, script, is_only_scripted, without_run_path })
-    };
-    declared.iter().filter_map(scripted).collect()
+    let mut scripted = Vec::new();
+    for (need, location) in declared {
+        let Some(owner) = declarer(location) else { continue };
+        let Some((ScriptSource { links: true, .. }, script)) = &owner.known else { continue };
+        let library = need.linked_library();
+        let selected: Vec<_> = packages.iter().filter(|it| it.built.is_selected).collect();
+        let mut users = selected.clone();
+        users.retain(|user| depends_on(user.built, owner.built, built));
+        // A script leads the plain name to its own choice, in every program that depends on its package.
+        let serves_all = users.len() == selected.len() && !script.settings.is_unlinked;
+        let is_only_scripted = !searched.contains(&library) && (serves_all || !linked_by_crates.contains(&library));
+        if !is_only_scripted {
+            users = selected;
+        }
+        users.retain(|user| !script.settings.is_unlinked && !user.has_run_path(owner.built, library));
+        let without_run_path = users.iter().map(|user| user.built.package.name.clone()).collect();
+        scripted.push(ScriptedNeed { need: need.clone(), script: script.clone(), is_only_scripted, without_run_path });
+    }
+    scripted
 }
 
-fn script_text(host: &Host, built: &Built) -> Option<String> {
+impl<'a> Scripted<'a> {
+    fn of(host: &Host, built: &'a Built, mut settings: Settings) -> Scripted<'a> {
+        let (package, path) = (&built.package, script_path(built));
+        let is_of_interest = built.is_selected || !settings.needs.is_empty();
+        let text = if is_of_interest { host.text(&path).unwrap_or_default() } else { String::new() };
+        let Some(source) = ScriptSource::read(&text) else { return Scripted { built, text, known: None } };
+
+        let module = if source.is_standalone { host.text(path.with_file_name(FINDER_FILE)) } else { None };
+        let asks_pkg_config = match &module {
+            Some(module) => module.contains("pkg_config::"),
+            None => {
+                built.dependencies().any(|it| it.package == "oclenv" && it.features.iter().any(|f| f == "pkg-config"))
+            }
+        };
+        if source.needs != NeedsFrom::Manifest {
+            settings = Settings { needs: settings.needs, ..Settings::default() };
+        }
+        settings.is_static |= source.is_static;
+        omit_unknowns(host, &package.name, &source, module.as_deref(), &settings);
+        let script = KnownScript {
+            package: package.name.clone(),
+            dir: package.manifest.dir().into(),
+            settings,
+            asks_pkg_config,
+            predates_finder: source.needs == NeedsFrom::OldTables,
+        };
+        Scripted { built, text, known: Some((source, Arc::new(script))) }
+    }
+
+    /// Cargo gives link arguments to one package alone, so each needs a script that links the library or adds its path.
+    fn has_run_path(&self, owner: &Built, library: &Library) -> bool {
+        if let Some((source, script)) = &self.known {
+            let is_it = |need: &String| need.parse::<Need>().is_ok_and(|need| need.linked_library() == library);
+            if source.needs == NeedsFrom::Code
+                || (!script.settings.is_unlinked && script.settings.needs.iter().any(is_it))
+            {
+                return true;
+            }
+        }
+        let links = owner.package.manifest.get(&["package"]).and_then(|package| package.text("links"));
+        let is_direct = self.built.dependencies().any(|dependency| dependency.package == owner.package.name);
+        is_direct
+            && links.is_some_and(|links| self.text.contains(&format!("DEP_{}_RUN_PATH", links_in_variables(links))))
+    }
+}
+
+fn script_path(built: &Built) -> PathBuf {
     let manifest = &built.package.manifest;
-    host.text(manifest.dir().join(manifest.get(&["package"])?.text("build").unwrap_or("build.rs")))
+    manifest.dir().join(manifest.get(&["package"]).and_then(|package| package.text("build")).unwrap_or("build.rs"))
 }
 
-/// Cargo gives link arguments to one package alone, so each needs a script that links the library or adds its path.
-fn has_run_path(host: &Host, user: &Built, owner: &Built, need: &Need) -> bool {
-    let Some(text) = script_text(host, user) else { return false };
-    let links = owner.package.manifest.get(&["package"]).and_then(|package| package.text("links"));
-    let is_direct = user.dependencies().any(|dependency| dependency.package == owner.package.name);
-    let variable = links.filter(|_| is_direct).map(|links| format!("DEP_{}_RUN_PATH", links_in_variables(links)));
-    let is_named = || needs_in(&text, "\"").iter().any(|named| named.linked_library() == need.linked_library());
-    read_script(&text).is_some_and(|script| script.links(need))
-        || variable.is_some_and(|variable| text.contains(&variable))
-        || (text.contains(".add_run_path()") && is_named())
+/// Names what running today's finder over the manifest's needs does not tell about a script.
+fn omit_unknowns(host: &Host, package: &str, source: &ScriptSource, module: Option<&str>, settings: &Settings) {
+    let (init, ours) = (format!("{} init", own_command::words()), env!("CARGO_PKG_VERSION"));
+    let where_it_differs = |version: &str, remedy: String| {
+        let what = format!("where the build script of {package} differs from today's");
+        host.omit(what, format_args!("it is of version {version}, and was judged as one of {ours}. {remedy}"));
+    };
+    match (source.needs, module.and_then(finder_version)) {
+        (NeedsFrom::OldTables, _) => where_it_differs("0.1.0", format!("`{init} --force` replaces it")),
+        (NeedsFrom::Code, _) => host.omit(
+            format_args!("the needs that the build script of {package} names in its code"),
+            "they were taken to be the declared ones. `BuildScript::from_manifest` reads those",
+        ),
+        (_, Some(version)) if version != ours => where_it_differs(version, format!("`{init}` refreshes it")),
+        _ => {}
+    }
+    if source.runs_bindgen && !settings.needs.is_empty() {
+        host.omit(format_args!("whether bindgen finds libclang for {package}"), "it searches by itself, as it runs");
+    }
+    if source.compiles_kernels && !settings.needs_compiler && !settings.needs.is_empty() {
+        host.omit(format_args!("the kernel compiler of {package}"), "its manifest does not say `kernels = true`");
+    }
 }
 
 /// A value of `links`, as Cargo spells it in the `DEP_` variables.

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use oclenv::Need;
 use oclenv::rules::Location;
+use oclenv_finder::internal::{Settings as ScriptSettings, Switches, nvidia_number};
 
 use super::target::Target;
 use super::toml::{Entry, TomlFile};
@@ -13,9 +14,12 @@ use crate::names::{parse_code, parse_need, suggestion};
 /// The version of the table's format, which is also that of a table without `schema`.
 const SCHEMA: i64 = 1;
 pub const TABLE: &str = "oclenv";
-const KEYS: [&str; 6] = ["needs", "features", "target", "allow", "deny", "schema"];
+const KEYS: [&str; 11] =
+    ["needs", "features", "target", "link", "static", "headers", "kernels", "gpus", "allow", "deny", "schema"];
 /// The keys of a table for one feature or target.
-const CONDITIONAL_KEYS: &[&str] = KEYS.split_at(3).0;
+const CONDITIONAL_KEYS: &[&str] = KEYS.split_at(8).0;
+/// The keys that only a package's build script reads.
+const SCRIPT_KEYS: &[&str] = CONDITIONAL_KEYS.split_at(3).1;
 
 #[derive(Default)]
 pub struct Settings {
@@ -23,6 +27,10 @@ pub struct Settings {
     pub needs: Vec<(Need, Location)>,
     pub allow: Vec<&'static str>,
     pub deny: Vec<&'static str>,
+    /// What the package's build script reads from the same table.
+    pub script: ScriptSettings,
+    switches: Switches,
+    is_of_workspace: bool,
 }
 
 /// What the conditions of a table are held against.
@@ -35,7 +43,7 @@ pub struct Conditions<'a> {
 impl Settings {
     /// Reads the table below `section`. Mistakes are errors even where their condition does not hold.
     pub fn read(manifest: &TomlFile, section: &str, conditions: &Conditions) -> Result<Settings> {
-        let mut settings = Settings::default();
+        let mut settings = Settings { is_of_workspace: section == "workspace", ..Settings::default() };
         for table in manifest.get(&[section, "metadata"]).into_iter().flat_map(Entry::entries) {
             if table.key == TABLE {
                 settings.read_table(table, conditions)?;
@@ -51,7 +59,7 @@ impl Settings {
         if let Some(schema) = table.get("schema").filter(|schema| schema.item.as_integer() != Some(SCHEMA)) {
             return Err(schema.error(format_args!("this version of cargo-oclenv reads only `schema = {SCHEMA}`")));
         }
-        self.read_needs(table, &KEYS, true, conditions)?;
+        self.read_needs(table, 0, true, conditions)?;
         for (key, codes) in [("allow", &mut self.allow), ("deny", &mut self.deny)] {
             for (text, location) in table.get(key).map_or(Ok(Vec::new()), Entry::strings)? {
                 codes.push(parse_code(text).map_err(|error| anyhow!("{location}: {error}"))?);
@@ -63,34 +71,63 @@ impl Settings {
         }
     }
 
-    fn read_needs(&mut self, table: Entry, keys: &[&str], applies: bool, conditions: &Conditions) -> Result<()> {
+    /// Reads a table that stands below `depth` conditions. It `applies` if they all hold.
+    fn read_needs(&mut self, table: Entry, depth: usize, applies: bool, conditions: &Conditions) -> Result<()> {
+        let keys = if depth == 0 { &KEYS } else { CONDITIONAL_KEYS };
         for entry in entries_of(table)? {
             match entry.key {
                 key if !keys.contains(&key) => {
                     let hint = suggestion(key, keys.iter().copied());
                     return Err(entry.error(format_args!("`{key}` is not one of: {}{hint}", keys.join(", "))));
                 }
+                key if SCRIPT_KEYS.contains(&key) => self.read_for_script(entry, depth, applies)?,
                 "needs" => {
                     for (text, location) in entry.strings()? {
                         let need = parse_need(text).map_err(|error| anyhow!("{location}: {error}"))?;
-                        self.needs.extend(applies.then_some((need, location)));
+                        if applies {
+                            self.script.needs.push(need.to_string());
+                            self.needs.push((need, location));
+                        }
                     }
                 }
                 "features" => {
                     let features = (conditions.features)()?;
                     for inner in entries_of(entry)? {
                         let is_enabled = is_enabled(&features, inner.key).map_err(|error| inner.error(error))?;
-                        self.read_needs(inner, CONDITIONAL_KEYS, applies && is_enabled, conditions)?;
+                        self.read_needs(inner, depth + 1, applies && is_enabled, conditions)?;
                     }
                 }
                 "target" => {
                     for inner in entries_of(entry)? {
                         conditions.target.check_spelling(inner.key).map_err(|error| inner.error(error))?;
                         let holds = conditions.target.matches(inner.key).map_err(|error| inner.error(error))?;
-                        self.read_needs(inner, CONDITIONAL_KEYS, applies && holds, conditions)?;
+                        self.read_needs(inner, depth + 1, applies && holds, conditions)?;
                     }
                 }
                 _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn read_for_script(&mut self, entry: Entry, depth: usize, applies: bool) -> Result<()> {
+        let key = entry.key;
+        if self.is_of_workspace {
+            return Err(entry.error(format_args!("a build script reads `{key}` only from [package.metadata.{TABLE}]")));
+        }
+        if key != "gpus" {
+            let is_on =
+                entry.item.as_bool().ok_or_else(|| entry.error(format_args!("`{key}` must be true or false")))?;
+            if applies {
+                self.switches.set(&mut self.script, key, is_on, depth);
+            }
+            return Ok(());
+        }
+        for (gpu, location) in entry.strings()? {
+            let is_gpu = gpu.starts_with("gfx") || nvidia_number(gpu).is_some();
+            ensure!(is_gpu, "{location}: `{gpu}` is not a GPU such as sm_80 or gfx90a");
+            if applies {
+                self.script.gpus.push(gpu.into());
             }
         }
         Ok(())

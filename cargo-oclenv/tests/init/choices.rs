@@ -1,11 +1,12 @@
-//! The two kinds of script choose the same files, for this machine and for others.
+//! What a script chooses, for this machine and for others.
 
 use std::os::unix::fs::symlink;
 use std::path::Path;
+use std::process::Command;
 
 use oclenv_testdata::part;
 
-use crate::support::{NATIVE, Scripts, prefix_with_loader, write};
+use crate::support::{NATIVE, Scripts, prefix_with_loader, succeeded, write};
 
 const WINDOWS: &str = "x86_64-pc-windows-msvc";
 const ARM: &str = "aarch64-unknown-linux-gnu";
@@ -64,12 +65,7 @@ fn cuda_for_other_targets() {
         assert_eq!(told.cfgs, ["cudart_11_0", "cudart_12_0"]);
     }
     scripts.refuse(NATIVE, &[("CUDA_HOME", &toolkit)], "libcudart.so");
-    let [standalone, library] = scripts.run(NATIVE, &[("CUDA_HOME", "/absent".as_ref())]).map(Result::unwrap_err);
-    assert!(standalone.contains("cargo oclenv check 'cuda@12'"), "{standalone}");
-    assert!(
-        library.contains("\nerror[root-variable-unusable]: CUDA_HOME") && library.contains("\nhelp: "),
-        "{library}"
-    );
+    scripts.refuse(NATIVE, &[("CUDA_HOME", "/absent".as_ref())], "in the SDK that CUDA_HOME names");
 
     let sysroot = tempfile::tempdir().unwrap();
     let inside = sysroot.path().join("usr/local/cuda-12.9/targets/sbsa-linux/lib/libcudart.so.12");
@@ -104,7 +100,102 @@ fn archives_come_once_in_order_and_from_one_toolkit() {
     let variables = [("ProgramFiles", scratch.path()), ("CUDART_STATIC", on), ("CUFFT_STATIC", on)];
     assert_eq!(scripts.agree(WINDOWS, &variables).linked, files[..2]);
     place("v13.0", "cudart");
-    scripts.refuse(WINDOWS, &variables[..1], "v13.0");
+    assert_eq!(scripts.agree(WINDOWS, &variables[..1]).linked, files[2..]);
+    std::fs::remove_file(&files[3]).unwrap();
+    scripts.refuse(WINDOWS, &variables[..1], "v13.0 has cudart, but no fitting cufft");
+}
+
+/// A shared library with one function, and with this version script if there is one.
+fn library(path: &Path, function: &str, version_script: &str, flags: &[&str]) {
+    let (source, script) = (path.with_file_name("source.c"), path.with_file_name("versions"));
+    write(source.clone(), format!("int {function}(void) {{ return 0; }}"));
+    write(script.clone(), if version_script.is_empty() { "{ global: *; };" } else { version_script });
+    let soname = format!("-Wl,-soname,{}", path.file_name().unwrap().display());
+    let mut cc = Command::new("cc");
+    cc.args(["-shared", "-fPIC", "-nostdlib", &soname, "-o"]).arg(path).arg(source).args(flags);
+    succeeded(cc.arg(format!("-Wl,--version-script={}", script.display())).output().unwrap());
+}
+
+#[test]
+fn a_library_of_another_processor_is_refused() {
+    const ARMV7: &str = "armv7-unknown-linux-gnueabihf";
+    let (scripts, scratch) = (Scripts::new(&["opencl"]), tempfile::tempdir().unwrap());
+    let (of_x86_64, of_i386) = (prefix_with_loader(scratch.path()), scratch.path().join("i386/libOpenCL.so.1"));
+    library(&of_i386, "clGetPlatformIDs", "", &["-m32"]);
+    let of_arm = scratch.path().join("lib/arm-linux-gnueabihf/libOpenCL.so.1");
+    let mut bytes = std::fs::read(&of_i386).unwrap();
+    bytes[18..20].copy_from_slice(&40_u16.to_le_bytes());
+    write(of_arm.clone(), bytes);
+
+    let targets =
+        [NATIVE, "i686-unknown-linux-gnu", ARMV7, ARM, "riscv64gc-unknown-linux-gnu", "mips-unknown-linux-gnu"];
+    for (own, file) in [&of_x86_64, &of_i386, &of_arm].into_iter().enumerate() {
+        for (index, target) in targets.into_iter().enumerate() {
+            if index == own {
+                assert_eq!(scripts.agree(target, &[("OPENCL_LIBRARY", file)]).linked, [file.as_path()]);
+            } else {
+                scripts.refuse(target, &[("OPENCL_LIBRARY", file)], "is for another processor");
+            }
+        }
+    }
+    assert_eq!(scripts.agree(ARMV7, &[("OPENCL_ROOT", scratch.path())]).linked, [of_arm]);
+}
+
+#[test]
+fn the_level_comes_from_version_nodes_and_is_held_against_the_headers() {
+    let (scripts, scratch) = (Scripts::new(&["opencl"]), tempfile::tempdir().unwrap());
+    let (loader, root) = (scratch.path().join("lib/libOpenCL.so.1"), [("OPENCL_ROOT", scratch.path())]);
+    symlink(part("opencl-headers").join("usr/include"), scratch.path().join("include")).unwrap();
+    // The function came with 3.0, but programs bind to the node.
+    library(&loader, "clCreateBufferWithProperties", "OPENCL_1.0 {}; OPENCL_1.2 { cl*; };", &[]);
+    let told = scripts.agree(NATIVE, &root);
+    assert_eq!(
+        (told.version.as_deref(), &told.cfgs[..]),
+        (Some("1.2"), &["opencl_1_1".into(), "opencl_1_2".into()][..])
+    );
+    assert_eq!(told.include.as_deref(), scratch.path().join("include").to_str());
+    assert!(told.warnings[0].contains("declares OpenCL 3.0, and the loader stops at 1.2"), "{told:?}");
+    Scripts::new(&["opencl@2.0"]).refuse(NATIVE, &root, "stops at OpenCL 1.2");
+
+    library(&loader, "clCreateBufferWithProperties", "", &[]);
+    let told = scripts.agree(NATIVE, &root);
+    assert_eq!((told.version.as_deref(), told.warnings.len()), (Some("3.0"), 0));
+}
+
+#[test]
+fn path_is_watched_only_where_it_decides() {
+    let (scripts, scratch) = (Scripts::new(&["cudart"]), tempfile::tempdir().unwrap());
+    let (in_home, on_path) =
+        (scratch.path().join(".local/lib/python3/site-packages/nvidia/cu13"), scratch.path().join("sdk"));
+    for root in [&in_home, &on_path] {
+        library(&root.join("lib/libcudart.so.13"), "cudaMalloc", "", &[]);
+        write(root.join("bin/nvcc"), "");
+    }
+    let (home, bin) = (("HOME", scratch.path()), on_path.join("bin"));
+    for (variables, root, is_watched) in [
+        (&[home][..], &in_home, false),
+        (&[home, ("PATH", &bin)], &on_path, true),
+        (&[("CUDA_HOME", &in_home), ("PATH", &bin)], &in_home, false),
+    ] {
+        let told = scripts.agree(NATIVE, variables);
+        assert!(told.linked[0].starts_with(root) && told.watched.contains(&"PATH".into()) == is_watched, "{told:?}");
+    }
+}
+
+#[test]
+fn a_feature_can_turn_linking_off_or_add_a_need() {
+    let settings = "features.dynamic.link = false\nfeatures.with-hip.needs = ['rocm']\n";
+    let scripts = Scripts::new(&["opencl"]).with_settings(settings);
+    let (absent, on) = (("OPENCL_ROOT", Path::new("/absent")), Path::new("1"));
+    scripts.refuse(NATIVE, &[absent], "cannot find opencl");
+    let told = scripts.agree(NATIVE, &[absent, ("CARGO_FEATURE_DYNAMIC", on)]);
+    assert!(told.linked.is_empty() && told.cfgs.last().unwrap() == "opencl_3_1", "{told:?}");
+
+    let scratch = tempfile::tempdir().unwrap();
+    let loader = prefix_with_loader(scratch.path());
+    let variables = [("OPENCL_LIBRARY", &*loader), ("ROCM_PATH", "/absent".as_ref()), ("CARGO_FEATURE_WITH_HIP", on)];
+    scripts.agree(NATIVE, &variables[..2]);
+    scripts.refuse(NATIVE, &variables, "cannot find rocm");
 }
 
 #[cfg(feature = "real-sdks")]

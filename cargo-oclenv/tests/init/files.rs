@@ -1,21 +1,23 @@
 //! What `init` writes, and what it leaves alone.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
-use crate::support::{init, succeeded, write};
-
-fn read(path: impl AsRef<Path>) -> String {
-    fs::read_to_string(path).unwrap()
-}
+use crate::support::{init, read, succeeded, write};
 
 #[test]
 fn every_need_gives_formatted_source() {
     let scratch = tempfile::tempdir().unwrap();
     let needs: Vec<_> = oclenv::sdk::catalog::LIBRARIES.iter().map(|library| library.name).collect();
-    for (name, kind) in [("standalone", "--static"), ("backed", "--library")] {
-        succeeded(init(scratch.path(), &[&needs[..], &[kind, "--path", name]].concat()));
+    let crates: [(&str, &[&str], &str); 5] = [
+        ("standalone", &needs, "--static"),
+        ("backed", &needs, "--library"),
+        ("bindings", &["opencl"], "--bindgen"),
+        ("launched", &["cuda"], "--kernels"),
+        ("loaded", &["cuda-driver"], "--kernels"),
+    ];
+    for (name, needs, kind) in crates {
+        succeeded(init(scratch.path(), &[needs, &[kind, "--path", name]].concat()));
         let mut cargo = Command::new(env!("CARGO"));
         succeeded(cargo.args(["fmt", "--check"]).current_dir(scratch.path().join(name)).output().unwrap());
     }
@@ -53,40 +55,36 @@ fn nothing_is_replaced_without_force() {
 #[test]
 fn a_version_beyond_the_tables_is_not_impossible() {
     for need in ["cuda@99", "cudart@13.40", "cuda@7.5", "cuda@>=12.7", "cuda-driver@12.7", "rocm@99", "opencl@1.5"] {
-        assert!(succeeded(init(Path::new("/"), &[need, "--print"])).contains(need));
+        let scratch = tempfile::tempdir().unwrap();
+        succeeded(init(scratch.path(), &[need, "--name", "gpu"]));
+        assert!(read(scratch.path().join("Cargo.toml")).contains(need));
     }
 }
 
 #[test]
 fn force_gives_what_a_fresh_start_gives() {
-    let starts: [&[&str]; 4] =
-        [&["cudart@12", "cublas"], &["opencl", "--library"], &["cuda", "--library-git", "url"], &["rocm", "cublas"]];
+    let starts: [&[&str]; 5] = [
+        &["cudart@12", "cublas", "--static"],
+        &["opencl", "--library", "--pkg-config"],
+        &["cuda", "--library-git", "url"],
+        &["rocm", "cublas", "--bindgen"],
+        &["cuda", "--kernels"],
+    ];
     let files_after = |runs: &[&[&str]]| {
         let scratch = tempfile::tempdir().unwrap();
         for args in runs {
             succeeded(init(scratch.path(), &[args, &["--path", "gpu", "--force"][..]].concat()));
         }
-        ["Cargo.toml", "build.rs", "src/lib.rs", "tests/smoke.rs"]
-            .map(|file| read(scratch.path().join("gpu").join(file)))
+        ["Cargo.toml", "build.rs", "oclenv.rs", "src/lib.rs", "tests/smoke.rs", "examples/scale.rs"]
+            .map(|file| fs::read_to_string(scratch.path().join("gpu").join(file)).ok())
     };
     for new in starts {
         let fresh = files_after(&[new]);
         for old in starts {
-            assert_eq!(files_after(&[old, new]), fresh, "{old:?}, then {new:?}");
+            let forced = files_after(&[old, new]);
+            assert!(forced == fresh, "{old:?}, then {new:?}:\n{}", forced[0].as_ref().unwrap());
         }
     }
-}
-
-#[test]
-fn force_keeps_what_the_old_script_did_not_bring() {
-    let scratch = tempfile::tempdir().unwrap();
-    succeeded(init(scratch.path(), &["cudart", "cublas", "--name", "gpu"]));
-    let [manifest, lib] = ["Cargo.toml", "src/lib.rs"].map(|file| scratch.path().join(file));
-    write(manifest.clone(), read(&manifest).replace("[\"cudart\"", "[\"opencl\", \"cudart\""));
-    write(lib.clone(), "// mine");
-    succeeded(init(scratch.path(), &["rocm", "--force"]));
-    assert!(read(&manifest).contains("needs = [\"opencl\", \"rocm\"]"), "{}", read(&manifest));
-    assert_eq!(read(lib), "// mine");
 }
 
 #[test]
@@ -108,10 +106,13 @@ fn a_new_crate_joins_its_workspace_with_a_free_links_value() {
 #[test]
 fn bad_input_is_named_and_nothing_is_written() {
     let package = "[package]\nname = \"a\"\nedition = \"2021\"\n";
-    let cases: [(&str, &[&str], &str); 15] = [
+    let cases: [(&str, &[&str], &str); 18] = [
         ("[package", &["opencl"], "Cargo.toml is not valid TOML"),
         ("[workspace]", &["opencl"], "has no [package]"),
         (&format!("{package}metadata = 1"), &["opencl"], "`metadata` must be a table"),
+        (package, &[], "name what the crate links"),
+        (package, &["opencl", "--kernels"], "--kernels needs cuda"),
+        (package, &["oneapi", "--bindgen"], "cannot bind SYCL"),
         (package, &["cuda", "cudart"], "both link libcudart.so"),
         (package, &["cuda@>13,<12"], "no version meets"),
         (package, &["cuda@>13,<12", "--library"], "no version meets"),

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use oclenv::{BuildScript, Host};
+use oclenv_testdata::System;
 use tempfile::TempDir;
 
 pub const NATIVE: &str = oclenv::TARGET;
@@ -42,9 +43,17 @@ pub fn prefix_with_loader(prefix: &Path) -> PathBuf {
     loader
 }
 
-/// The standalone and the library-backed script for the same needs.
+pub fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(path).unwrap()
+}
+
+/// A throwaway system with the product and the real Cargo.
+pub fn system(setup: &str) -> System {
+    System::builder().program(PRODUCT).build(&format!("rust_toolchain\n{setup}"))
+}
+
+/// The generated script, which reads the machine itself, and the library's finder as it runs over a `Host`.
 pub struct Scripts {
-    needs: Vec<String>,
     dir: TempDir,
 }
 
@@ -53,19 +62,30 @@ pub struct Scripts {
 pub struct Told {
     /// The real file behind each `-l`, or else the directive's own value.
     pub linked: Vec<PathBuf>,
-    /// No more than two numbers, which is all that a standalone script reads.
     pub version: Option<String>,
     pub cfgs: Vec<String>,
     pub run_path: Option<String>,
+    pub include: Option<String>,
+    pub warnings: Vec<String>,
+    /// The variables whose change runs the script again.
+    pub watched: Vec<String>,
 }
 
 impl Scripts {
-    pub fn new(needs: &[&str]) -> Scripts {
+    /// Takes the arguments of `init`.
+    pub fn new(args: &[&str]) -> Scripts {
         let dir = tempfile::tempdir().unwrap();
-        write(dir.path().join("build.rs"), succeeded(init(dir.path(), &[needs, &["--print"]].concat())));
+        succeeded(init(dir.path(), &[args, &["--name", "gpu-sys"]].concat()));
         let mut rustc = Command::new("rustc");
         succeeded(rustc.args(["--edition=2018", "-Dwarnings", "build.rs"]).current_dir(&dir).output().unwrap());
-        Scripts { needs: needs.iter().map(|&need| need.into()).collect(), dir }
+        Scripts { dir }
+    }
+
+    /// Adds lines to the manifest's settings. The script is not compiled again.
+    pub fn with_settings(self, lines: &str) -> Scripts {
+        let manifest = self.dir.path().join("Cargo.toml");
+        write(manifest.clone(), read(&manifest) + lines);
+        self
     }
 
     /// What both tell Cargo, which must be the same.
@@ -88,12 +108,10 @@ impl Scripts {
     /// The standalone script's result, and the library's as `unwrap` prints it.
     pub fn run(&self, target: &str, variables: Variables) -> [Result<Told, String>; 2] {
         let out_dir = tempfile::tempdir().unwrap();
-        let os = [("-windows-", "windows"), ("-darwin", "macos"), ("", "linux")];
         let of_cargo = [
             ("TARGET", target),
             ("HOST", NATIVE),
-            ("CARGO_CFG_TARGET_ARCH", target.split('-').next().unwrap()),
-            ("CARGO_CFG_TARGET_OS", os.iter().find(|(mark, _)| target.contains(mark)).unwrap().1),
+            ("CARGO_MANIFEST_DIR", self.dir.path().to_str().unwrap()),
             ("CARGO_ENCODED_RUSTFLAGS", ""),
             ("CARGO_PKG_NAME", "gpu-sys"),
             ("OUT_DIR", out_dir.path().to_str().unwrap()),
@@ -109,7 +127,7 @@ impl Scripts {
         };
         let unset = std::env::vars_os().map(|(name, _)| (name, None));
         let host = Host::live().with_variables(unset.chain(all.into_iter().map(|(name, value)| (name, Some(value)))));
-        let linked = BuildScript::new(&self.needs).find(&host).map_err(|error| format!("{error:?}"));
+        let linked = BuildScript::from_manifest().find(&host).map_err(|error| format!("{error:?}"));
         [standalone, linked.map(|linked| Told::read(linked.directives.iter().map(String::as_str)))]
     }
 }
@@ -118,7 +136,7 @@ impl Told {
     fn read<'a>(lines: impl Iterator<Item = &'a str>) -> Told {
         let pairs: Vec<_> = lines.map(|line| line.strip_prefix("cargo:").unwrap().split_once('=').unwrap()).collect();
         let values = |wanted: &'static str| pairs.iter().filter(move |(key, _)| *key == wanted).map(|pair| pair.1);
-        assert!(values("rerun-if-changed").all(|file| file == "build.rs" || Path::new(file).is_file()), "{pairs:?}");
+        assert!(values("rerun-if-changed").all(|file| Path::new(file).is_file()), "{pairs:?}");
         assert!(values("rustc-cfg").all(|cfg| values("rustc-check-cfg").any(|known| known == format!("cfg({cfg})"))));
         let dir = values("rustc-link-search").next().map(|value| Path::new(value.strip_prefix("native=").unwrap()));
         let file = |value: &str| {
@@ -129,9 +147,12 @@ impl Told {
         };
         Told {
             linked: values("rustc-link-lib").map(file).collect(),
-            version: values("version").next().map(|full| oclenv::Version::find(full).unwrap().release().to_string()),
+            version: values("version").next().map(Into::into),
             cfgs: values("rustc-cfg").map(Into::into).collect(),
             run_path: values("run_path").next().map(Into::into),
+            include: values("include").next().map(Into::into),
+            warnings: values("warning").map(Into::into).collect(),
+            watched: values("rerun-if-env-changed").map(Into::into).collect(),
         }
     }
 }

@@ -8,7 +8,6 @@ mod c_condition;
 pub mod c_header;
 pub mod compiler_line;
 pub mod compiler_output;
-pub mod cuda_header;
 mod cursor;
 pub mod elf;
 pub mod fatbin;

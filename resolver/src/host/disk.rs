@@ -5,7 +5,7 @@ use std::ffi::{CStr, OsString};
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 
 use super::binds::Binds;
 use super::imagined::Imagined;
@@ -13,7 +13,7 @@ use super::omissions::{Omission, Omissions};
 use super::permissions::{READ, SEARCH};
 use super::stalls::{NO_ANSWER, Stalled};
 use super::tape::Tape;
-use super::{FileError, Node, Permissions, Reads, User};
+use super::{FileError, Node, Permissions, User};
 use crate::formats::acl::{self, Acl};
 use crate::memo::Memo;
 
@@ -55,7 +55,6 @@ pub struct Stat {
 pub(super) struct Disk {
     pub imagined: Imagined,
     pub binds: Binds,
-    pub reads: OnceLock<Mutex<Reads>>,
     pub tape: Tape,
     pub omissions: Arc<Omissions>,
     stalled: Stalled,
@@ -75,8 +74,8 @@ struct Resolved {
 
 impl Disk {
     pub fn new(root: Option<PathBuf>) -> Disk {
-        let (imagined, binds, reads, tape, omissions, links, real_dirs) = Default::default();
-        Disk { imagined, binds, reads, tape, omissions, stalled: Stalled::so_far(), root, user: None, links, real_dirs }
+        let (imagined, binds, tape, omissions, links, real_dirs) = Default::default();
+        Disk { imagined, binds, tape, omissions, stalled: Stalled::so_far(), root, user: None, links, real_dirs }
     }
 
     /// Makes a system call about `path`, unless that lies in a directory which does not answer.
@@ -137,9 +136,7 @@ impl Disk {
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK | libc::O_NOCTTY);
         let path = self.locate(path, READ)?;
-        let file = self.call(&path, || options.read(true).open(&path))?;
-        self.record(|reads| reads.files.insert(path.into_owned()));
-        Ok(file)
+        self.call(&path, || options.read(true).open(&path))
     }
 
     pub fn list(&self, dir: &Path) -> Result<Vec<OsString>, FileError> {

@@ -11,6 +11,7 @@ mod disk;
 mod distribution;
 mod error;
 mod files;
+mod finder;
 mod flags;
 mod gaps;
 mod glob;
@@ -18,8 +19,8 @@ mod imagined;
 mod mapping;
 mod omissions;
 mod permissions;
+mod pkg_config;
 mod questions;
-mod reads;
 mod shortcuts;
 mod stalls;
 mod store;
@@ -43,14 +44,14 @@ pub use imagined::Node;
 pub use mapping::{SHRANK, read_on_if_files_shrink, take_shrunken_file};
 pub use omissions::Omission;
 pub use permissions::Permissions;
+pub use pkg_config::PkgConfig;
 pub use questions::Question;
-pub use reads::Reads;
 pub use stalls::wait_for_stall;
 pub use store::HOME_VARIABLE;
 pub use system::Identity;
 #[cfg(feature = "snapshots")]
 pub(crate) use tape::{ACCOUNTS, Answers};
-pub use tools::{Compiler, DEFAULT_PATH, PkgConfig, ToolError};
+pub use tools::{Compiler, DEFAULT_PATH, ToolError};
 pub use users::{UNMAPPED, User};
 
 /// A machine, as one user sees it with one set of variables. Clones share what has been learnt.
@@ -132,7 +133,6 @@ impl Host {
 
     /// A variable's value, even if that is empty.
     pub fn variable(&self, name: &str) -> Option<&OsStr> {
-        self.disk.record(|reads| reads.variables.insert(name.into()));
         let value = self.variables.get(OsStr::new(name)).map(OsString::as_os_str);
         // A recording notes the name, and a snapshot that lacks it notes a gap.
         if value.is_none() || !self.is_snapshot() {

@@ -7,6 +7,8 @@ use std::sync::{Arc, Mutex};
 
 use super::disk::Disk;
 use super::gaps::Gaps;
+use oclenv_finder::internal::Package;
+
 use super::{
     Compiler, Cpu, FileError, FileKind, Host, Identity, Permissions, PkgConfig, Stat, ToolError, User, digest,
 };
@@ -198,6 +200,7 @@ struct_fact!(User { name, uid, groups });
 struct_fact!(Identity { uid, gid });
 struct_fact!(Cpu { hwcaps, platform, legacy });
 struct_fact!(Compiler { path, args });
+struct_fact!(Package { library_dirs, include_dirs });
 struct_fact!(PkgConfig { version, link_dirs, libs });
 struct_fact!(CudaTarget { code, sm, suffix });
 struct_fact!(HipTarget { processor, features });

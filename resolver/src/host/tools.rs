@@ -25,7 +25,7 @@ pub(super) struct Answers {
     compiler: OnceLock<Result<Compiler, ToolError>>,
     pub outputs: Memo<Vec<OsString>, Result<Arc<[u8]>, ToolError>>,
     programs: Memo<OsString, Option<PathBuf>>,
-    packages: Memo<String, Option<PkgConfig>>,
+    pub(super) packages: super::pkg_config::Answers,
 }
 
 /// The C compiler, as a build script that uses the `cc` crate would run it.
@@ -35,17 +35,6 @@ pub struct Compiler {
     pub path: PathBuf,
     /// Its arguments, from `CC` and `CFLAGS`.
     pub args: Vec<OsString>,
-}
-
-/// What `pkg-config` says of one package.
-#[derive(Clone, Debug)]
-pub struct PkgConfig {
-    /// Its version.
-    pub version: String,
-    /// Its `-L` directories.
-    pub link_dirs: Vec<PathBuf>,
-    /// Its `-l` names.
-    pub libs: Vec<String>,
 }
 
 /// Why a tool gave no answer.
@@ -190,39 +179,6 @@ impl Host {
     /// The words of a variable such as `LDFLAGS`.
     pub fn flags_variable(&self, name: &str) -> Vec<OsString> {
         self.variable(name).map(shell_words).unwrap_or_default()
-    }
-
-    /// What `pkg-config` says of a package. It reads this process's variables, so under others the answer is unknown.
-    #[cfg(feature = "c-tools")]
-    pub fn pkg_config(&self, package: &str) -> Option<PkgConfig> {
-        let ask = || {
-            let is_ours = |name| self.variable(name) == std::env::var_os(name).as_deref();
-            (self.is_live() && !self.is_hasty() && is_ours("PKG_CONFIG_PATH") && is_ours("PKG_CONFIG_LIBDIR"))
-                .then_some(())?;
-            if std::env::var_os("PKG_CONFIG").is_none() {
-                // The crate takes whatever PATH gives.
-                let own = self.repaired([("PATH".into(), std::env::var_os("PATH"))]);
-                let program = own.which("pkg-config").or_else(|| own.which("pkgconf"))?;
-                self.runnable(&program, "config pkgconf")?;
-            }
-            let mut config = pkg_config::Config::new();
-            config.cargo_metadata(false).env_metadata(false).probe_cflags(false).print_system_libs(false);
-            let name = package.to_owned();
-            let Some(probed) = super::deadline::in_time(move || config.probe(&name)) else {
-                super::deadline::kill_children_given(package);
-                self.omit("what pkg-config gives", super::deadline::silence());
-                return None;
-            };
-            let library = probed.ok()?;
-            Some(PkgConfig { version: library.version, link_dirs: library.link_paths, libs: library.libs })
-        };
-        self.tools.packages.get_or(package, || self.disk.tape.answer("packages", package, ask)?)
-    }
-
-    /// `pkg-config` is not asked, so the answer is unknown.
-    #[cfg(not(feature = "c-tools"))]
-    pub fn pkg_config(&self, _package: &str) -> Option<PkgConfig> {
-        None
     }
 }
 

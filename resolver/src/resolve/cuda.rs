@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use oclenv_finder::internal::{DRIVER_HEADERS, STUB_RESULT, driver_functions};
+
 use super::environment::Environment;
 use super::libraries;
 use super::view::{Contents, leave_view};
 use crate::Host;
-use crate::formats::cuda_header::driver_functions;
 use crate::formats::elf::link_stub;
 use crate::host::Node;
 use crate::rules::Survey;
@@ -32,9 +33,6 @@ const PROGRAMS: [&str; 14] = [
     "cuda-gdb*",
     "compute-sanitizer",
 ];
-const DRIVER_HEADERS: [&str; 5] = ["cuda.h", "cudaGL.h", "cudaEGL.h", "cudaVDPAU.h", "cudaProfiler.h"];
-/// `CUDA_ERROR_STUB_LIBRARY`
-const STUB_RESULT: u8 = 34;
 const DRIVER_LINK: &str = "lib/stubs/libcuda.so";
 
 /// Whether tools that are given this root find everything in it.
@@ -81,8 +79,11 @@ pub(super) fn add_to_view(
 /// Wheels have no `libcuda` at all, so one is made from the functions that their headers declare.
 fn generated_stub(host: &Host, install: Option<&Install>) -> Option<Node> {
     let install = install.filter(|install| install.header(CUDA_DRIVER.header).is_some())?;
-    let declared = DRIVER_HEADERS.iter().filter_map(|name| host.look_at(&install.header(name)?, driver_functions).ok());
-    let functions = crate::text::distinct(declared.flatten(), String::clone);
+    let functions_in = |header: &[u8]| driver_functions(&String::from_utf8_lossy(header));
+    let declared = DRIVER_HEADERS.iter().filter_map(|name| host.look_at(&install.header(name)?, functions_in).ok());
+    let mut functions: Vec<_> = declared.flatten().collect();
+    functions.sort_unstable();
+    functions.dedup();
     Some(Node::File(link_stub(host.arch(), CUDA_DRIVER.soname?, &functions, STUB_RESULT)?.into()))
 }
 

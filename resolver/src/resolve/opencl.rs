@@ -211,7 +211,8 @@ fn headers_for(survey: &Survey, need: &Need, loader: &Path) -> Option<Headers> {
     let installs = inventory.owner(loader).into_iter().chain(&inventory.installs);
     let headers = [Path::new("/usr/include").join(OPENCL.header)]
         .into_iter()
-        .chain(installs.filter_map(|install| install.header(OPENCL.header)));
+        .chain(installs.filter_map(|install| install.header(OPENCL.header)))
+        .chain(inventory.package_include_dirs.iter().map(|dir| dir.join(OPENCL.header)));
     let is_new_enough = |header: &PathBuf| {
         let Some(dir) = include_dir(header).filter(|_| libraries::is_trusted(&survey.host, header)) else {
             return false;

@@ -180,10 +180,8 @@ fn locate(survey: &Survey, need: &Need, install: Option<&Arc<Install>>) -> Resul
             && libraries::is_trusted(host, &copy.path)
     });
     let elsewhere = elsewhere.into_iter().map(|copy| {
-        let headers = copy
-            .install
-            .as_ref()
-            .and_then(|owner| owner.include_dirs().into_iter().find(|dir| host.exists(dir.join(library.header))));
+        let dirs = copy.install.as_ref().map_or(inventory.package_include_dirs.clone(), |owner| owner.include_dirs());
+        let headers = dirs.into_iter().find(|dir| host.exists(dir.join(library.header)));
         (host.real_dir_path(copy.path), headers)
     });
     let copies: Vec<_> = own.into_iter().chain(elsewhere).collect();

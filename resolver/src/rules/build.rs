@@ -10,7 +10,7 @@ use crate::sdk::catalog::{Library, OPENCL, Stack};
 use crate::sdk::nvidia::nvcc::Nvcc;
 use crate::search::Source;
 use crate::search::linker::{LinkSearch, Linker};
-use crate::{Need, Version};
+use crate::{Need, ScriptedNeed, Version};
 
 /// What `-l` gives a program with one need.
 pub struct Build {
@@ -24,6 +24,18 @@ pub struct Build {
     pub linker: Linker,
     /// Its search for that library.
     pub search: LinkSearch,
+    pub(super) chooser: Chooser,
+}
+
+/// What chooses the library, the headers and the compiler for a need, and so which rules apply.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Chooser {
+    /// The linker and the compiler, by their own searches.
+    Linker,
+    /// A known build script, which makes sure that they meet the need.
+    Script,
+    /// Such a script, but it links no installed file: it fails, makes a stub, or is told not to link.
+    ScriptWithoutFile,
 }
 
 impl Build {
@@ -36,15 +48,30 @@ impl Build {
             linker.command.dirs.splice(..0, dirs.map(|dir| (dir, Source::Config(toolkit.root.clone()))));
             search = linker.find(library.link_name);
         }
-        let file = survey.request.cargo.as_ref().and_then(|cargo| {
-            let scripted = cargo.script_for(need).filter(|it| it.is_only_scripted)?;
-            Some(scripted.foresee(&survey.host, &cargo.rustc.target)?.file)
-        });
-        if let Some((dir, name)) = file.as_ref().and_then(|file| file.parent().zip(file.file_name()?.to_str())) {
-            linker.command.dirs.insert(0, (dir.to_owned(), Source::Config(dir.to_owned())));
-            search = linker.find(format!(":{name}"));
+        let mut build = Build { need: need.clone(), library, toolkit, linker, search, chooser: Chooser::Linker };
+        if let Some(scripted) = survey.request.cargo.as_ref().and_then(|cargo| cargo.script_for(need)) {
+            build.follow_script(survey, scripted);
         }
-        Build { need: need.clone(), library, toolkit, linker, search }
+        build
+    }
+
+    /// Links the file that a build script finds, if the linker does not search for the library.
+    fn follow_script(&mut self, survey: &Survey, scripted: &ScriptedNeed) {
+        if !scripted.is_only_scripted {
+            return;
+        }
+        let linked = survey.linked_for(scripted);
+        let found = linked.iter().flat_map(|linked| &linked.libraries).find(|found| found.name == self.library.name);
+        let Some(found) = found.filter(|found| !found.is_generated) else {
+            self.chooser = Chooser::ScriptWithoutFile;
+            return;
+        };
+        let dir = found.file.parent().unwrap_or(&found.file).to_owned();
+        self.linker.command.dirs.insert(0, (dir.clone(), Source::Config(dir)));
+        self.search = self.linker.find(format!(":{}", found.file.file_name().unwrap_or_default().display()));
+        if scripted.need == self.need {
+            self.chooser = Chooser::Script;
+        }
     }
 
     /// The ICD loader that gets linked, if this is a build for OpenCL.

@@ -25,7 +25,6 @@ mod program;
 mod survey;
 mod symptom;
 mod verdict;
-#[cfg(feature = "diagnosis")]
 pub mod why;
 
 pub use build::Build;
@@ -48,7 +47,7 @@ pub use verdict::Report;
 use crate::crates::{Crate, Demands};
 use crate::host::{FileError, Omission};
 use crate::search::icd::IcdSearch;
-use crate::{CargoBuild, Host, Request};
+use crate::{CargoBuild, Host, Request, ScriptedNeed};
 
 /// One kind of finding.
 pub struct Rule {
@@ -78,8 +77,12 @@ enum Judge {
     Drivers(fn(&Survey, &Program, &IcdSearch) -> Vec<Finding>),
     /// Each interface of each program, as it behaved in a probe.
     Probe(fn(&Survey, &probe::Probed) -> Vec<Finding>),
-    /// Each need, as it is compiled and linked.
+    /// Each need, as the compiler and the linker search for it.
     Build(fn(&Survey, &Build) -> Vec<Finding>),
+    /// Each library that is linked, be it the linker or a build script that chooses it.
+    LinkedFile(fn(&Survey, &Build) -> Vec<Finding>),
+    /// Each need of each known build script.
+    Script(fn(&Survey, &ScriptedNeed) -> Vec<Finding>),
     /// Each program and each build.
     Both(fn(&Survey, &Program) -> Vec<Finding>, fn(&Survey, &Build) -> Vec<Finding>),
     /// One compiler command that links.
@@ -104,35 +107,24 @@ enum Judge {
 /// Every rule. One that can be the root cause of another's finding comes before it.
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     const GROUPS: &[&[Rule]] = &[
-        for_diagnosis(loading::CAUSES),
-        for_diagnosis(crates::RULES),
-        for_diagnosis(opencl::RULES),
+        loading::CAUSES,
+        crates::RULES,
+        opencl::RULES,
         nvidia::RULES,
-        for_diagnosis(devices::RULES),
-        for_diagnosis(amd::RULES),
-        for_diagnosis(intel::RULES),
-        for_diagnosis(portable::RULES),
+        devices::RULES,
+        amd::RULES,
+        intel::RULES,
+        portable::RULES,
         needs::RULES,
-        for_diagnosis(loading::RULES),
-        for_diagnosis(probe::RULES),
+        loading::RULES,
+        probe::RULES,
         building::RULES,
         #[cfg(feature = "link")]
         linking::RULES,
-        for_diagnosis(container::RULES),
-        for_diagnosis(&[not_judged::RULE]),
+        container::RULES,
+        &[not_judged::RULE],
     ];
     GROUPS.iter().copied().flatten()
-}
-
-/// Rules that never decide a build script's choice. Without the feature `diagnosis`, no code is made for them.
-const fn for_diagnosis(rules: &'static [Rule]) -> &'static [Rule] {
-    let mut rest = rules;
-    while let [rule, later @ ..] = rest {
-        let judges_builds = matches!(rule.judge, Judge::Build(_) | Judge::Both(..) | Judge::Linker(_));
-        assert!(!judges_builds, "build scripts need this rule, so its group must be listed without `for_diagnosis`");
-        rest = later;
-    }
-    if cfg!(feature = "diagnosis") { rules } else { &[] }
 }
 
 /// Judges an environment as it is.

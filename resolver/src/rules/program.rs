@@ -81,18 +81,26 @@ impl Program {
         let (cargo, library) = (survey.request.cargo.as_ref()?, need.linked_library());
         // A driver is linked by any copy or stub, and loaded from the system.
         let scripted = cargo.script_for(need).filter(|_| !library.is_driver)?;
-        let linked = scripted.foresee(&survey.host, &cargo.rustc.target)?;
-        let (elf, install) = (survey.host.elf(&linked.file).ok()?, survey.inventory().owner(&linked.file).cloned());
-        let copy = LibraryCopy { path: linked.file, elf, install };
+        let linked = survey.linked_for(scripted)?;
+        let found = linked.libraries.iter().find(|found| found.name == library.name)?;
+        let (elf, install) = (survey.host.elf(&found.file).ok()?, survey.inventory().owner(&found.file).cloned());
+        let copy = LibraryCopy { path: found.file.clone(), elf, install };
 
+        let has_run_path = scripted.without_run_path.is_empty() && !linked.run_path.is_empty();
         let mut dynamic = Dynamic::default();
-        dynamic.needed.extend(soname_of(&copy).filter(|_| !linked.is_static || !scripted.is_only_scripted));
-        dynamic
-            .needed
-            .extend(need.loaded_library().soname.filter(|_| need.loaded_library() != library).map(Into::into));
-        if scripted.without_run_path.is_empty() && !linked.run_path.is_empty() {
-            *(if linked.is_inherited { &mut dynamic.rpath } else { &mut dynamic.runpath }) =
-                Some(join(linked.run_path));
+        match &linked.pinned_loader {
+            // The link that leads to it does not exist until the script has run.
+            Some(loader) if has_run_path && library == OPENCL => dynamic.needed.push(loader.into()),
+            _ if !found.archives.is_empty() && scripted.is_only_scripted => {}
+            _ => dynamic.needed.extend(soname_of(&copy)),
+        }
+        if need.loaded_library() != library {
+            dynamic.needed.extend(need.loaded_library().soname.map(Into::into));
+        }
+        if has_run_path && linked.is_run_path_inherited {
+            dynamic.rpath = Some(join(&linked.run_path));
+        } else if has_run_path {
+            dynamic.runpath = Some(join(&linked.run_path));
         }
         Some(Program { runtime: (library == CUDART).then_some(copy), ..Program::imagined(survey, need, dynamic) })
     }

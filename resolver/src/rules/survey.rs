@@ -19,7 +19,7 @@ use crate::search::headers::IncludePath;
 use crate::search::level::ClHeaders;
 use crate::search::linker::{LinkSearch, Linker, LinkerKind};
 use crate::text::distinct;
-use crate::{Host, Need, Request, Stages};
+use crate::{BuildError, Host, KnownScript, Linked, Need, Request, ScriptedNeed, Stages};
 
 /// One request about one host.
 pub struct Survey {
@@ -36,6 +36,8 @@ pub struct Survey {
     include_path: OnceLock<IncludePath>,
     cl_headers: OnceLock<Option<ClHeaders>>,
     programs: Memo<String, Arc<Program>>,
+    /// By the directory of the script's package.
+    predictions: Memo<PathBuf, Result<Arc<Linked>, BuildError>>,
 }
 
 /// A file that the request names, or that lies in a directory which it names.
@@ -51,9 +53,21 @@ pub struct Binary {
 impl Survey {
     /// Reads nothing yet.
     pub fn new(host: &Host, request: &Request) -> Survey {
-        let (inventory, gpus, crates, linker, include_path, cl_headers, programs) = Default::default();
+        let (inventory, gpus, crates, linker, include_path, cl_headers, programs, predictions) = Default::default();
         let (host, request, loaders) = (host.clone(), request.clone(), DynamicLoaders::new(host));
-        Survey { host, request, loaders, inventory, gpus, crates, linker, include_path, cl_headers, programs }
+        Survey {
+            host,
+            request,
+            loaders,
+            inventory,
+            gpus,
+            crates,
+            linker,
+            include_path,
+            cl_headers,
+            programs,
+            predictions,
+        }
     }
 
     /// Another request about the same machine under the same variables, whose installs are not sought again.
@@ -132,6 +146,22 @@ impl Survey {
     /// A program with this need, as it would be compiled and linked.
     pub fn build(&self, need: &Need) -> Build {
         Build::new(self, need)
+    }
+
+    /// What one of the Cargo project's build scripts finds, or how it fails.
+    pub(super) fn prediction(&self, script: &KnownScript) -> Result<Arc<Linked>, BuildError> {
+        self.predictions.get_or(&script.dir, || self.predict_on(&self.host, script).map(Arc::new))
+    }
+
+    /// The same, on this machine with other variables.
+    pub(super) fn predict_on(&self, host: &Host, script: &KnownScript) -> Result<Linked, BuildError> {
+        script.predict(host, &self.request.cargo.as_ref().expect("only a Cargo project has scripts").rustc)
+    }
+
+    /// What a script finds. If it fails, it is what it would find for this need alone, so that no other need hides it.
+    pub(super) fn linked_for(&self, scripted: &ScriptedNeed) -> Option<Arc<Linked>> {
+        let alone = || self.predict_on(&self.host, &scripted.script.for_need(&scripted.need)).map(Arc::new);
+        self.prediction(&scripted.script).or_else(|_| alone()).ok()
     }
 
     /// The needs that must run.

@@ -53,7 +53,7 @@ pub(super) const LINK_NAME_NOT_FOUND: Symptom = Symptom::general(&[
     "unable to find library -l",
     "library not found: ",
     "could not find native static library",
-    "error: cannot find * for *-linux",
+    "cannot find * for *-linux",
 ]);
 pub(super) const UNDEFINED_REFERENCE: Symptom =
     Symptom::general(&["undefined reference", "error: undefined symbol", "DSO missing from command line"]);

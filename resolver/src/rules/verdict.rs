@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
+use super::build::Chooser;
 use super::devices::Runtime;
 use super::finding::{Cause, DriverImpact};
 use super::probe::{self, Probed, Prober};
@@ -143,7 +144,12 @@ impl Survey {
 
     fn judge_build(&self, rules: &[&Rule], build: &Build) -> Vec<Finding> {
         apply(rules, |judge| match judge {
-            Judge::Build(judge) | Judge::Both(_, judge) => judge(self, build),
+            Judge::Build(judge) | Judge::Both(_, judge) if build.chooser == Chooser::Linker => judge(self, build),
+            Judge::LinkedFile(judge) if build.chooser != Chooser::ScriptWithoutFile => judge(self, build),
+            Judge::Script(judge) => {
+                let scripted = self.request.cargo.iter().flat_map(|cargo| &cargo.scripted);
+                scripted.filter(|it| it.need == build.need).flat_map(|it| judge(self, it)).collect()
+            }
             _ => Vec::new(),
         })
     }

@@ -15,6 +15,7 @@ const ROOTS: &[Place] = &[
     Place::Environment("."),
     Place::Program("nvcc"),
     Place::SearchPath,
+    Place::PkgConfig,
 ];
 
 const TOOLKIT: Layout = Layout {

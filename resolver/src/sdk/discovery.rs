@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use oclenv_finder::internal::{Package, stack_of_package};
+
 use super::layout::expand;
 use super::{ENVIRONMENTS, FoundBy, Install, Layout, Place, installed};
 use crate::Host;
@@ -72,16 +74,36 @@ fn roots_at(host: &Host, place: &Place) -> Vec<(PathBuf, FoundBy)> {
             roots.map(|root| (root, FoundBy::Program("python3"))).collect()
         }
         Place::SearchPath => search_path_entries(host)
-            .flat_map(|(dir, name)| {
-                let above = dir.ancestors().skip(1).take(ROOT_DISTANCE);
-                let roots = above.filter(|root| !root.iter().rev().take(2).any(|name| name == "targets"));
-                roots.map(|root| (root.to_owned(), FoundBy::SearchPath(name))).collect::<Vec<_>>()
-            })
+            .flat_map(|(dir, name)| roots_above(&dir).into_iter().map(move |root| (root, FoundBy::SearchPath(name))))
             .collect(),
+        Place::PkgConfig => {
+            let dirs = packages(host).into_iter().flat_map(|package| package.library_dirs);
+            dirs.flat_map(|dir| roots_above(&dir)).map(|root| (root, FoundBy::PkgConfig)).collect()
+        }
         Place::Path(pattern) => {
             expand(host, Path::new("/"), pattern).into_iter().map(|root| (root, FoundBy::UsualPlace)).collect()
         }
     }
+}
+
+fn roots_above(library_dir: &Path) -> Vec<PathBuf> {
+    let above = library_dir.ancestors().skip(1).take(ROOT_DISTANCE);
+    above.filter(|root| !root.iter().rev().take(2).any(|name| name == "targets")).map(Path::to_owned).collect()
+}
+
+/// The GPU libraries' packages in `PKG_CONFIG_PATH`.
+pub(super) fn packages(host: &Host) -> Vec<Package> {
+    let dirs = host.list_variable("PKG_CONFIG_PATH").into_iter().filter(|dir| dir.is_absolute());
+    let files: Vec<_> = dirs.flat_map(|dir| host.names_fitting(&dir, "*.pc")).collect();
+    let names = files.iter().filter_map(|file| file.to_str()?.strip_suffix(".pc"));
+    let mut packages: Vec<_> =
+        names.filter(|name| stack_of_package(name).is_some()).filter_map(|name| host.package_dirs(name)).collect();
+    // A file that can be moved names its directories from its own, through `..`.
+    for dir in packages.iter_mut().flat_map(|package| package.library_dirs.iter_mut().chain(&mut package.include_dirs))
+    {
+        *dir = host.real_path(&dir);
+    }
+    packages
 }
 
 pub(super) fn search_path_entries(host: &Host) -> impl Iterator<Item = (PathBuf, &'static str)> {

@@ -36,6 +36,8 @@ pub enum FoundBy {
     Program(&'static str),
     /// An entry of this search variable.
     SearchPath(&'static str),
+    /// A package in `PKG_CONFIG_PATH`.
+    PkgConfig,
     /// `cargo oclenv install` made it.
     Installed,
     /// It is where such installs usually are.
@@ -126,6 +128,7 @@ impl FoundBy {
             FoundBy::SearchPath(_) => 3,
             FoundBy::Installed => 4,
             FoundBy::UsualPlace => 5,
+            FoundBy::PkgConfig => 7,
         }
     }
 }
@@ -142,6 +145,7 @@ impl fmt::Display for FoundBy {
         match self {
             FoundBy::RootVariable(name) | FoundBy::Environment(name) | FoundBy::SearchPath(name) => f.write_str(name),
             FoundBy::Program(name) => write!(f, "{name} on PATH"),
+            FoundBy::PkgConfig => f.write_str("PKG_CONFIG_PATH"),
             FoundBy::Installed => f.write_str("cargo oclenv install"),
             FoundBy::UsualPlace => f.write_str("its usual place"),
         }

@@ -7,10 +7,6 @@ use crate::Host;
 /// The file that marks a finished install, in its prefix.
 pub const RECEIPT: &str = ".oclenv-receipt.json";
 
-/// Where a standalone build script, which cannot ask for the data directory, looks for installs.
-pub(super) const SPOTS: [(&str, &str); 3] =
-    [("OCLENV_HOME", "installs/*"), ("XDG_DATA_HOME", "oclenv/installs/*"), ("HOME", ".local/share/oclenv/installs/*")];
-
 /// The directory that holds each install, or a link to it.
 pub fn directory(host: &Host) -> Option<PathBuf> {
     Some(host.data_dir()?.join("installs"))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::catalog::Library;
-use super::discovery::{installs_of, search_path_entries};
+use super::discovery::{installs_of, packages, search_path_entries};
 use super::{Install, VENDORS, nvidia};
 use crate::formats::arch::Arch;
 use crate::formats::elf::{Elf, ElfKind};
@@ -18,6 +18,8 @@ use crate::{Host, Need};
 pub struct Inventory {
     /// The SDKs, by vendor and then most deliberately chosen first.
     pub installs: Vec<Arc<Install>>,
+    /// The include directories of the GPU libraries' packages in `PKG_CONFIG_PATH`.
+    pub package_include_dirs: Vec<PathBuf>,
     pub(super) host: Host,
     library_dirs: Vec<(PathBuf, Option<Arc<Install>>)>,
 }
@@ -43,10 +45,13 @@ impl Inventory {
         let of_installs = installs
             .iter()
             .flat_map(|install| install.library_dirs.iter().map(|dir| (dir.clone(), Some(install.clone()))));
+        let packages = packages(&scout);
         let searched = host.ld_conf_dirs().iter().cloned().chain(search_path_entries(host).map(|(dir, _)| dir));
+        let searched = searched.chain(packages.iter().flat_map(|package| package.library_dirs.clone()));
         let dirs = system.into_iter().map(|dir| (dir, None)).chain(of_installs).chain(searched.map(|dir| (dir, None)));
         let library_dirs = distinct(dirs.filter(|(dir, _)| host.is_dir(dir)), |(dir, _)| host.file_id(dir));
-        Inventory { installs, host: host.clone(), library_dirs }
+        let package_include_dirs = packages.into_iter().flat_map(|package| package.include_dirs).collect();
+        Inventory { installs, package_include_dirs, host: host.clone(), library_dirs }
     }
 
     /// Every directory that holds libraries: the system's first, then those of the installs.

@@ -34,7 +34,7 @@ pub struct Layout {
 
 impl Layout {
     /// A Unix prefix, for other layouts to start from.
-    pub(super) const PREFIX: Layout = Layout {
+    pub const PREFIX: Layout = Layout {
         name: "",
         stack: Stack::OpenCl,
         role: Role::Toolkit,
@@ -74,6 +74,8 @@ pub enum Place {
     Python(&'static str),
     /// Above an entry of a library search variable, as environment modules set them.
     SearchPath,
+    /// Above a library directory of a package in `PKG_CONFIG_PATH`.
+    PkgConfig,
     /// At this absolute pattern.
     Path(&'static str),
 }

@@ -2,6 +2,17 @@
 
 use super::catalog::{CUDART, Library, Stack};
 
+impl Stack {
+    /// The program that compiles its kernels for a build script, and the variables that name another.
+    pub fn kernel_compiler(self) -> Option<(&'static str, &'static [&'static str])> {
+        match self {
+            Stack::Cuda => Some(("nvcc", &["NVCC", "CUDACXX"])),
+            Stack::Rocm => Some(("hipcc", &["HIPCC"])),
+            Stack::OpenCl | Stack::OneApi => None,
+        }
+    }
+}
+
 impl Library {
     /// Whether it is packaged apart from any toolkit, and goes with whichever is chosen.
     pub fn is_packaged_apart(&self) -> bool {
@@ -48,6 +59,19 @@ impl Library {
     /// Whether the numbers at the end of its file's name are its version, rather than only that of its interface.
     pub fn is_named_by_version(&self) -> bool {
         self.is_packaged_apart() || matches!(self.name, "cudart" | "nvrtc" | "nvjitlink" | "amdhip64" | "hiprtc")
+    }
+
+    /// A regular expression for the names that its header declares.
+    pub fn declared_names(&self) -> String {
+        let prefix = match self.name {
+            "opencl" => return "cl[A-Z_].*|CL_.*".into(),
+            "cuda-driver" => "cu",
+            "cudart" => "cuda",
+            "amdhip64" => "hip",
+            "ze_loader" => "ze",
+            _ => self.link_name,
+        };
+        format!("{prefix}[A-Z_].*|{}.*", prefix.to_uppercase())
     }
 
     /// The versions that get a cfg by default.

@@ -17,20 +17,18 @@ mod opencl;
 pub mod packages;
 pub(crate) mod rocm;
 mod roots;
-mod search_list;
 pub mod sycl;
 mod versions;
-mod windows;
+pub mod windows;
 
 pub use contents::Contents;
 pub use install::{FoundBy, Install};
 pub use inventory::{Inventory, LibraryCopy};
 pub use layout::{Layout, Place, Role, VersionMark};
 pub use roots::RootVariable;
-pub use search_list::{SearchList, Spot};
 
 /// Variables that name the active environment.
-pub(crate) const ENVIRONMENTS: [&str; 2] = ["CONDA_PREFIX", "VIRTUAL_ENV"];
+pub const ENVIRONMENTS: [&str; 2] = ["CONDA_PREFIX", "VIRTUAL_ENV"];
 
 const VENDORS: [&[Layout]; 5] = [cuda::LAYOUTS, rocm::LAYOUTS, oneapi::LAYOUTS, opencl::LAYOUTS, opencl::MESA];
 

@@ -83,7 +83,7 @@ const WHEELS: Layout = Layout {
 /// Any other prefix with these runtimes, such as a build of intel/llvm.
 const RUNTIMES: Layout = Layout {
     name: "oneAPI runtimes",
-    roots: &[Place::Environment("."), Place::SearchPath, Place::Path("/opt/intel/oneapi/redist")],
+    roots: &[Place::Environment("."), Place::SearchPath, Place::PkgConfig, Place::Path("/opt/intel/oneapi/redist")],
     markers: &["lib/libintelocl.so", "lib/intel-ocl-cpu", "lib/libsycl.so"],
     version: &[FileName("lib/libintelocl.so.*.*")],
     ..CONDA

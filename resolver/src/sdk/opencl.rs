@@ -17,10 +17,17 @@ const PREFIX: Layout = Layout {
         Place::Variable("OPENCL_ROOT"),
         Place::Variable("OPENCL_PATH"),
         Place::Environment("."),
+        Place::PkgConfig,
         Place::Below("HOME", ".local"),
         Place::Path("/opt/pocl*"),
     ],
-    markers: &["etc/OpenCL/vendors", "lib/libOpenCL.so.1", "lib64/libOpenCL.so.1", "conda-meta/opencl-headers-*"],
+    markers: &[
+        "etc/OpenCL/vendors",
+        "lib/libOpenCL.so.1",
+        "lib64/libOpenCL.so.1",
+        "lib/{multiarch}/libOpenCL.so.1",
+        "conda-meta/opencl-headers-*",
+    ],
     ..Layout::PREFIX
 };
 

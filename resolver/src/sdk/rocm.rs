@@ -16,6 +16,7 @@ const ROCM: Layout = Layout {
         Place::Environment("."),
         Place::Program("hipcc"),
         Place::SearchPath,
+        Place::PkgConfig,
         Place::Path("/opt/rocm"),
         Place::Path("/opt/rocm/core"),
         Place::Path("/opt/rocm/core-*"),

@@ -52,7 +52,7 @@ const OPENCL_SDK: Layout = Layout {
 };
 
 /// It serves every stack.
-pub(super) const VCPKG: Layout = Layout {
+pub const VCPKG: Layout = Layout {
     name: "vcpkg",
     roots: &[
         Place::Below("VCPKG_ROOT", "installed/{arch}-windows"),
@@ -62,4 +62,5 @@ pub(super) const VCPKG: Layout = Layout {
     ..Layout::PREFIX
 };
 
-pub(super) const LAYOUTS: &[Layout] = &[OPENCL_SDK, CUDA, CUDA_WHEELS, HIP, ONEAPI];
+/// The layouts of the vendors' own SDKs.
+pub const LAYOUTS: &[Layout] = &[OPENCL_SDK, CUDA, CUDA_WHEELS, HIP, ONEAPI];

@@ -30,7 +30,7 @@ pub(super) const ROWS: &[Row] = &[
 /// A `-sys` crate for OpenCL from an empty target directory, with its dependencies already downloaded.
 fn against_system_deps(machine: Machine, kind: &[&str]) -> [Contender; 2] {
     machine.ours(&["init", "opencl", "--path", "ours"]).args(kind).output();
-    let manifest = "[package]\nname = 'peer'\nedition = '2021'\n[build-dependencies]\nsystem-deps = '7'\n\
+    let manifest = "[package]\nname = 'peer'\nedition = '2021'\n[build-dependencies]\nsystem-deps = '10'\n\
                     [package.metadata.system-deps]\nOpenCL = '1.2'\n";
     machine.write("peer/Cargo.toml", manifest);
     machine.write("peer/build.rs", "fn main() { system_deps::Config::new().probe().unwrap(); }");

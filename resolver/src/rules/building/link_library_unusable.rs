@@ -18,7 +18,7 @@ GNU ld also opens the libraries that a library needs. It looks for those in `-rp
         symptom::LINK_DEPENDENCY_NOT_FOUND,
         Symptom::general(&["file format not recognized", "is incompatible with elf", "skipping incompatible"]),
     ],
-    judge: Judge::Build(judge),
+    judge: Judge::LinkedFile(judge),
 };
 
 fn judge(survey: &Survey, build: &Build) -> Vec<Finding> {

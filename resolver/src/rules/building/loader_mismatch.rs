@@ -21,7 +21,7 @@ then fails with \"undefined symbol\". If the loader that runs has every function
         symptom::VERSION_NOT_FOUND.within(&[Stack::OpenCl]),
         symptom::NO_VERSION_INFORMATION.within(&[Stack::OpenCl]),
     ],
-    judge: Judge::Build(judge),
+    judge: Judge::LinkedFile(judge),
 };
 
 fn judge(survey: &Survey, build: &Build) -> Vec<Finding> {

@@ -1,5 +1,6 @@
 //! Rules about what the compiler and the linker find.
 
+mod build_script_fails;
 mod compiler_not_found;
 mod headers_newer_than_loader;
 mod headers_not_found;
@@ -15,6 +16,7 @@ use super::Rule;
 
 pub(super) const RULES: &[Rule] = &[
     compiler_not_found::RULE,
+    build_script_fails::RULE,
     link_name_missing::RULE,
     link_library_unusable::RULE,
     link_depends_on_linker::RULE,

@@ -5,7 +5,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::host::Question;
+use oclenv_finder::internal::{CompilerVersion, System, compiler_limit};
+
 use crate::sdk::catalog::Stack;
 use crate::sdk::{Install, Inventory};
 use crate::{Host, Version};
@@ -97,24 +98,15 @@ impl Nvcc {
     /// The newest major version of gcc or clang that it accepts, as `crt/host_config.h` says.
     pub fn compiler_limit(&self, host: &Host, family: Family) -> Option<u32> {
         let text = host.text(self.install.as_ref()?.header("crt/host_config.h")?)?;
-        let after = |key: &str| Version::find(text.split_once(key)?.1.lines().next()?).map(|limit| limit.major());
-        match family {
-            Family::Clang => after("clang version must be less than")?.checked_sub(1),
-            Family::Gcc => after("#if __GNUC__ >"),
-        }
+        compiler_limit(&text, family == Family::Clang)
     }
 }
 
 impl HostCompiler {
     /// Asks the compiler at `path` what it is.
     pub fn ask(host: &Host, path: PathBuf) -> Option<HostCompiler> {
-        const MACROS: Question = Question::for_compiler("nvcc's host compiler", &["-dM", "-E", "-xc", "/dev/null"]);
-        let output = host.ask_tool(&path, &[], &MACROS).ok()?;
-        let macros = String::from_utf8_lossy(&output);
-        let number = |name| macros.lines().find_map(|line| line.strip_prefix(name)?.trim().parse().ok());
-        let clang = number("#define __clang_major__ ");
-        let family = if clang.is_some() { Family::Clang } else { Family::Gcc };
-        Some(HostCompiler { path, family, major: clang.or_else(|| number("#define __GNUC__ "))? })
+        let CompilerVersion { is_clang, major } = host.compiler_version(&path)?;
+        Some(HostCompiler { path, family: if is_clang { Family::Clang } else { Family::Gcc }, major })
     }
 }
 
