@@ -37,6 +37,8 @@ pub struct ScriptedNeed {
     pub is_only_scripted: bool,
     /// The selected packages that link the library, but whose programs get no run path to it.
     pub without_run_path: Vec<String>,
+    /// Whether some of the others get only its directories, from the metadata, and so a run path that is not inherited.
+    pub is_run_path_relayed: bool,
 }
 
 impl KnownScript {

@@ -55,9 +55,16 @@ pub fn scripted_needs(
         if !is_only_scripted {
             users = selected;
         }
-        users.retain(|user| !script.settings.is_unlinked && !user.has_run_path(owner.built, library));
-        let without_run_path = users.iter().map(|user| user.built.package.name.clone()).collect();
-        scripted.push(ScriptedNeed { need: need.clone(), script: script.clone(), is_only_scripted, without_run_path });
+        users.retain(|user| !script.settings.is_unlinked && !user.finds_run_path(library));
+        let (relaying, without): (Vec<_>, Vec<_>) =
+            users.into_iter().partition(|user| user.relays_run_path(owner.built));
+        scripted.push(ScriptedNeed {
+            need: need.clone(),
+            script: script.clone(),
+            is_only_scripted,
+            without_run_path: without.iter().map(|user| user.built.package.name.clone()).collect(),
+            is_run_path_relayed: relaying.iter().any(|user| !user.text.contains("--disable-new-dtags")),
+        });
     }
     scripted
 }
@@ -91,16 +98,15 @@ impl<'a> Scripted<'a> {
         Scripted { built, text, known: Some((source, Arc::new(script))) }
     }
 
-    /// Cargo gives link arguments to one package alone, so each needs a script that links the library or adds its path.
-    fn has_run_path(&self, owner: &Built, library: &Library) -> bool {
-        if let Some((source, script)) = &self.known {
-            let is_it = |need: &String| need.parse::<Need>().is_ok_and(|need| need.linked_library() == library);
-            if source.needs == NeedsFrom::Code
-                || (!script.settings.is_unlinked && script.settings.needs.iter().any(is_it))
-            {
-                return true;
-            }
-        }
+    /// Whether its own finder gives its programs a run path to this library. Cargo passes on no dependency's.
+    fn finds_run_path(&self, library: &Library) -> bool {
+        let Some((source, script)) = &self.known else { return false };
+        let is_it = |need: &String| need.parse::<Need>().is_ok_and(|need| need.linked_library() == library);
+        source.needs == NeedsFrom::Code || (!script.settings.is_unlinked && script.settings.needs.iter().any(is_it))
+    }
+
+    /// Whether its script takes the run path from the metadata of `owner`.
+    fn relays_run_path(&self, owner: &Built) -> bool {
         let links = owner.package.manifest.get(&["package"]).and_then(|package| package.text("links"));
         let is_direct = self.built.dependencies().any(|dependency| dependency.package == owner.package.name);
         is_direct

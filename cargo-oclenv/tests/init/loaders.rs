@@ -65,4 +65,15 @@ fn a_library_without_a_run_path_still_finds_its_neighbours() {
     );
     assert_eq!(loaded(&system, "opencl", "true")[0], "/home/user/sdk/lib");
     assert!(!system.run("cd app; cargo oclenv check").stdout.contains("libhelper.so"));
+
+    // A dependent gets only the directories from the metadata, so it must ask for that kind of run path itself.
+    let relay = r#"println!("cargo:rustc-link-arg=-Wl,-rpath,{}", std::env::var("DEP_APP_RUN_PATH").unwrap());"#;
+    for (more, starts) in [("", false), (r#"println!("cargo:rustc-link-arg=-Wl,--disable-new-dtags");"#, true)] {
+        system.run_as_root(&format!(
+            "package user user '[dependencies]' \"app.path = '../app'\"; write user/build.rs 'fn main() {{ {relay} {more} }}'
+            write user/src/main.rs 'fn main() {{ std::hint::black_box(app::clGetPlatformIDs as *const ()); }}'"
+        ));
+        let (ran, checked) = (system.run("cd user; cargo run --offline"), system.run("cd user; cargo oclenv check"));
+        assert!(ran.success() == starts && checked.stdout.contains("libhelper.so") != starts, "{ran}\n{checked}");
+    }
 }

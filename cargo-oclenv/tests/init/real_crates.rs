@@ -154,6 +154,10 @@ fn only_a_script_with_the_feature_finds_what_pkg_config_names() {
                 assert_eq!(output.status.success(), is_found, "{output:?}");
             }
         }
+        let dir = scratch.path().join(format!("packaged-{kind_name}-sys"));
+        write(dir.join(".cargo/config.toml"), format!("env.PKG_CONFIG_PATH = {files:?}"));
+        cargo(&dir, &[], "test --test=smoke");
+        succeeded(command(PRODUCT, &dir, &[]).args(["check", "--for=build"]).output().unwrap());
     }
 }
 

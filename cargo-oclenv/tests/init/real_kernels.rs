@@ -74,7 +74,8 @@ fn with_no_target_the_code_is_portable_and_a_changed_header_recompiles() {
     write(kernel.clone(), format!("#include \"a b.h\"\n{}", read(&kernel)));
     write(header.clone(), "");
     assert_eq!(device_code(&dir, &variables), names("compute_75 sm_75 sm_80 sm_90 sm_100 sm_110 sm_120"));
-    assert!(!cargo(&dir, &variables, "build").contains("Compiling portable-sys"));
+    let longer_path = format!("{}:/absent", env!("PATH"));
+    assert!(!cargo(&dir, &[variables[0], ("PATH", longer_path.as_ref())], "build").contains("Compiling portable-sys"));
     write(header, "#error changed");
     let output = command(env!("CARGO"), &dir, &variables).arg("build").output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("#error changed"), "{output:?}");

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::catalog::{Layout, Place, Stack};
+use super::catalog::{Layout, Library, Place, Stack};
 use super::tables::{INSTALL_RECEIPT, LIBRARIES};
 use super::target::{add_once, Target};
 use super::version::Version;
@@ -75,14 +75,9 @@ fn search_path(target: &Target, stack: &Stack, place: &Place) -> Sdk {
     sdk
 }
 
-/// CUDA's packages have the release in their names, so the directories are listed to learn those.
 fn add_packages(target: &Target, stack: &Stack, sdk: &mut Sdk) {
-    for dir in target.list("PKG_CONFIG_PATH") {
-        for file in newest_first(target, &dir, "*.pc") {
-            let name = file.strip_suffix(".pc").unwrap_or(&file);
-            if stack_of_package(name) != Some(stack.name) {
-                continue;
-            }
+    for dir in &target.list("PKG_CONFIG_PATH") {
+        for name in &gpu_packages(&newest_first(target, dir, "*.pc"), stack.name) {
             if let Some(mut package) = target.system.package(name) {
                 sdk.library_dirs.append(&mut package.library_dirs);
                 sdk.include_dirs.append(&mut package.include_dirs);
@@ -91,14 +86,22 @@ fn add_packages(target: &Target, stack: &Stack, sdk: &mut Sdk) {
     }
 }
 
-/// The stack that a `pkg-config` package such as `OpenCL`, `cudart-12.9` or `libze_loader` belongs to.
-pub fn stack_of_package(package: &str) -> Option<&'static str> {
-    let name = match package.split_once('-') {
-        Some((name, version)) if Version::find(version).is_some() => name,
-        _ => package,
-    };
-    let name = name.strip_prefix("lib").unwrap_or(name).to_lowercase();
-    Some(LIBRARIES.iter().find(|library| library.link_name.to_lowercase() == name)?.stack)
+/// A stack's packages among the `.pc` files of one directory, such as `OpenCL` or `libze_loader`. Those of a CUDA
+/// release, such as `cudart-12.9` and `cublas-12.9`, all name the same directories, so the first stands for all.
+pub fn gpu_packages(files: &[String], stack: &str) -> Vec<String> {
+    let (mut packages, mut releases) = (Vec::new(), Vec::new());
+    for file in files {
+        let package = file.strip_suffix(".pc").unwrap_or(file);
+        let (name, release) = package.split_once('-').unwrap_or((package, package));
+        let name = name.strip_prefix("lib").unwrap_or(name).to_lowercase();
+        let is_it = |library: &Library| library.stack == stack && library.link_name.to_lowercase() == name;
+        let is_plain = release == package || Version::find(release).is_some();
+        if is_plain && !releases.contains(&release) && LIBRARIES.iter().any(is_it) {
+            releases.push(release);
+            packages.push(package.to_owned());
+        }
+    }
+    packages
 }
 
 /// The directory above the `bin` that holds a program on `PATH`.

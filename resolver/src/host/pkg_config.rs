@@ -1,4 +1,4 @@
-//! Asks `pkg-config`. It reads this process's variables, so under others its answers are unknown.
+//! Asks `pkg-config`, which reads this process's variables and not the host's.
 
 use std::path::PathBuf;
 
@@ -25,26 +25,39 @@ pub(super) struct Answers {
 }
 
 impl Host {
-    /// How a package is linked. A [`hasty`](Self::hasty) host does not ask.
+    /// How a package is linked. That is unknown under other variables, and to a [`hasty`](Self::hasty) host.
     pub fn pkg_config(&self, package: &str) -> Option<PkgConfig> {
-        let ask = || if self.is_hasty() { None } else { Some(self.probe(package, false)?.0) };
+        let ask = || if self.is_hasty() || !self.has_own_search() { None } else { Some(self.probe(package, false)?.0) };
         self.tools.packages.links.get_or(package, || self.disk.tape.answer("packages", package, ask)?)
     }
 
-    /// The directories of a package's libraries and headers, but for the system's.
+    /// The library and include directories of a package in `PKG_CONFIG_PATH`, but for the system's.
     pub(crate) fn package_dirs(&self, package: &str) -> Option<Package> {
         let ask = || {
-            let (links, include_dirs) = self.probe(package, true)?;
+            let name = if self.has_own_search() { package.into() } else { self.file_of_package(package)? };
+            let (links, include_dirs) = self.probe(&name, true)?;
             Some(Package { library_dirs: links.link_dirs, include_dirs })
         };
         self.tools.packages.dirs.get_or(package, || self.disk.tape.answer("package_dirs", package, ask)?)
     }
 
+    /// Whether `pkg-config` looks where this host's variables say. A project's configuration can change them.
+    fn has_own_search(&self) -> bool {
+        ["PKG_CONFIG_PATH", "PKG_CONFIG_LIBDIR"]
+            .iter()
+            .all(|name| self.variable(name) == std::env::var_os(name).as_deref())
+    }
+
+    /// The path of a package's file, which `pkg-config` takes in place of its name.
+    fn file_of_package(&self, package: &str) -> Option<String> {
+        let mut files = self.list_variable("PKG_CONFIG_PATH").into_iter().map(|dir| dir.join(format!("{package}.pc")));
+        Some(self.absolute(files.find(|file| self.exists(file))?).to_str()?.into())
+    }
+
     /// How a package is linked, and its include directories.
     #[cfg(feature = "c-tools")]
     fn probe(&self, package: &str, with_cflags: bool) -> Option<(PkgConfig, Vec<PathBuf>)> {
-        let is_ours = |name| self.variable(name) == std::env::var_os(name).as_deref();
-        if !self.is_live() || !is_ours("PKG_CONFIG_PATH") || !is_ours("PKG_CONFIG_LIBDIR") {
+        if !self.is_live() {
             return None;
         }
         if std::env::var_os("PKG_CONFIG").is_none() {

@@ -97,7 +97,7 @@ impl Program {
         if need.loaded_library() != library {
             dynamic.needed.extend(need.loaded_library().soname.map(Into::into));
         }
-        if has_run_path && linked.is_run_path_inherited {
+        if has_run_path && linked.is_run_path_inherited && !scripted.is_run_path_relayed {
             dynamic.rpath = Some(join(&linked.run_path));
         } else if has_run_path {
             dynamic.runpath = Some(join(&linked.run_path));

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use oclenv_finder::internal::{Package, stack_of_package};
+use oclenv_finder::internal::{Package, System, gpu_packages};
 
+use super::catalog::Stack;
 use super::layout::expand;
 use super::{ENVIRONMENTS, FoundBy, Install, Layout, Place, installed};
 use crate::Host;
@@ -93,11 +94,12 @@ fn roots_above(library_dir: &Path) -> Vec<PathBuf> {
 
 /// The GPU libraries' packages in `PKG_CONFIG_PATH`.
 pub(super) fn packages(host: &Host) -> Vec<Package> {
-    let dirs = host.list_variable("PKG_CONFIG_PATH").into_iter().filter(|dir| dir.is_absolute());
-    let files: Vec<_> = dirs.flat_map(|dir| host.names_fitting(&dir, "*.pc")).collect();
-    let names = files.iter().filter_map(|file| file.to_str()?.strip_suffix(".pc"));
-    let mut packages: Vec<_> =
-        names.filter(|name| stack_of_package(name).is_some()).filter_map(|name| host.package_dirs(name)).collect();
+    let mut packages = Vec::new();
+    for dir in host.list_variable("PKG_CONFIG_PATH").into_iter().filter(|dir| dir.is_absolute()) {
+        let files = host.names(&dir, "*.pc");
+        let names = Stack::ALL.into_iter().flat_map(|stack| gpu_packages(&files, stack.name()));
+        packages.extend(names.filter_map(|name| host.package(&name)));
+    }
     // A file that can be moved names its directories from its own, through `..`.
     for dir in packages.iter_mut().flat_map(|package| package.library_dirs.iter_mut().chain(&mut package.include_dirs))
     {

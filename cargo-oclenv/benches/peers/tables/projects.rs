@@ -6,6 +6,8 @@ use super::{Contender, Machine, Row, row};
 
 const CARGO: &str = env!("CARGO");
 const LIBRARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../resolver");
+/// Cargo compiles a package from a registry or from Git as if this were 0.
+const INCREMENTAL: &str = "CARGO_INCREMENTAL";
 
 pub(super) const ROWS: &[Row] = &[
     row("`check`, 500 packages and no GPU crate", "`check` with no project", |machine| {
@@ -24,6 +26,12 @@ pub(super) const ROWS: &[Row] = &[
     row("Clean build, standalone script", "`system-deps`", |machine| against_system_deps(machine, &[])),
     row("Clean build, library-backed script", "`system-deps`", |machine| {
         against_system_deps(machine, &["--library-path", LIBRARY])
+    }),
+    row("Clean build as a dependency, standalone script", "`system-deps`", |machine| {
+        against_system_deps(machine.with(INCREMENTAL, "0"), &[])
+    }),
+    row("Clean build as a dependency, library-backed script", "`system-deps`", |machine| {
+        against_system_deps(machine.with(INCREMENTAL, "0"), &["--library-path", LIBRARY])
     }),
 ];
 

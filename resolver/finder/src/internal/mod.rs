@@ -12,7 +12,7 @@ pub use self::bundle::bundle;
 #[cfg(feature = "cc")]
 pub use super::host_compiler::compiler_limit;
 pub use super::need::Need;
-pub use super::places::stack_of_package;
+pub use super::places::gpu_packages;
 pub use super::settings::{Settings, Switches};
 pub use super::stub::{driver_functions, DRIVER_HEADERS, STUB_RESULT};
 pub use super::system::{CompilerVersion, Live, Package, Processor, SharedLibrary, System};
