@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use oclenv_finder::internal::{Settings, host_compiler};
+use oclenv_finder::internal::{NvccTargets, Settings, prepare_kernels};
 
 use crate::formats::ld_so::GlibcBuild;
+use crate::sdk::nvidia::capability::Capability;
+use crate::sdk::nvidia::releases::Release;
 use crate::search::linker::Rustc;
 use crate::text::distinct;
 use crate::{BuildError, BuildScript, Host, Linked, Need};
@@ -46,19 +48,16 @@ impl KnownScript {
     pub(crate) fn predict(&self, host: &Host, rustc: &Rustc) -> Result<Linked, BuildError> {
         let host = self.as_cargo_runs_it(host, rustc);
         let mut linked = BuildScript::with_settings(self.settings.clone()).predict(&host)?;
-        if let Some(nvcc) = self.nvcc(&linked) {
-            host_compiler(&host, nvcc)?;
+        if self.settings.needs_compiler
+            && host.path_variable("DOCS_RS").is_none()
+            && let Some(targets) = prepare_kernels(&host, &linked)?
+        {
+            check_targets(&targets)?;
         }
         if self.predates_finder {
             as_without_finder(&host, &mut linked);
         }
         Ok(linked)
-    }
-
-    /// The nvcc that it compiles kernels with.
-    pub(crate) fn nvcc<'a>(&self, linked: &'a Linked) -> Option<&'a PathBuf> {
-        let (_, nvcc) = linked.compilers.iter().find(|(stack, _)| *stack == "cuda")?;
-        self.settings.needs_compiler.then_some(nvcc)
     }
 
     /// The same script, with one need alone.
@@ -84,6 +83,18 @@ impl KnownScript {
         }
         host.repaired(changes)
     }
+}
+
+/// nvcc refuses an architecture that is newer than itself, or that it has dropped.
+fn check_targets(NvccTargets { release, source, numbers }: &NvccTargets) -> Result<(), BuildError> {
+    let Some(release) = release.as_ref().and_then(Release::of) else { return Ok(()) };
+    let Some(gpu) = numbers.iter().map(|&number| Capability(number)).find(|&gpu| !release.compiles_for(gpu)) else {
+        return Ok(());
+    };
+    let (version, oldest, newest) = (release.version(), release.oldest_sm, release.newest_sm);
+    let error =
+        BuildError::new(format!("{source} has {gpu}, and CUDA {version} compiles for sm_{oldest} to sm_{newest}"));
+    Err(error.with_help(format!("take {gpu} out of {source}, or use a toolkit that knows it")))
 }
 
 /// A script of 0.1.0 puts each shared library's directory in the run path, whatever else that holds.

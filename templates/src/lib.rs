@@ -10,7 +10,7 @@ pub use kernels::KernelExample;
 #[derive(Clone, Copy)]
 pub struct Template(&'static str);
 
-/// A build script, with its `module` line, its `error` type and its `steps`.
+/// A build script, with its `module` line and its `main`.
 pub const BUILD_SCRIPT: Template = Template(include_str!("../text/build.rs.in"));
 /// The step of a build script that generates bindings.
 pub const BINDGEN_STEP: &str = include_str!("../text/bindgen.rs.in");

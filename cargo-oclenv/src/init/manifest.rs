@@ -129,15 +129,15 @@ impl Manifest {
         self.document.get("features").is_some_and(|features| features.get(name).is_some())
     }
 
-    /// Has `cargo package` take this file, if the manifest lists what it takes.
-    pub fn include(&mut self, file: &str) -> Result<()> {
-        if let Some(listed) = self.table(&["package"])?.get_mut("include").and_then(Item::as_array_mut) {
-            let pattern = format!("/{file}");
-            if listed.iter().all(|item| item.as_str() != Some(&pattern)) {
-                append(listed, pattern);
-            }
+    /// Has `cargo package` take this file, if the manifest lists what it takes. Gives `false` if it inherits that list.
+    pub fn include(&mut self, file: &str) -> Result<bool> {
+        let Some(setting) = self.table(&["package"])?.get_mut("include") else { return Ok(true) };
+        let Some(listed) = setting.as_array_mut() else { return Ok(false) };
+        let pattern = format!("/{file}");
+        if listed.iter().all(|item| item.as_str() != Some(&pattern)) {
+            append(listed, pattern);
         }
-        Ok(())
+        Ok(true)
     }
 
     /// A field of `[package]`.

@@ -80,8 +80,8 @@ pub fn write(mut files: Vec<File>, force: bool) -> Result<Vec<File>> {
     let in_the_way: Vec<_> = in_the_way.map(|file| file.path.display().to_string()).collect();
     if !force && !in_the_way.is_empty() {
         bail!(
-            "not replacing {}: pass --force to do so. To keep a build script, add the lines that --print shows, and run \
-             this again",
+            "not replacing {}: pass --force to do so. To keep a build script, first give it `mod oclenv;` and \
+             `oclenv::BuildScript::from_manifest().link().unwrap();`",
             list(in_the_way)
         );
     }

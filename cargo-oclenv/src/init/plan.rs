@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use oclenv::text::{list, normal};
 use oclenv::{Host, Need, Version};
+use oclenv_templates::KernelExample;
 
 use super::manifest::{LIBRARY, Manifest};
+use super::script::EXAMPLE;
 use super::{File, Request, Script, dependencies, link_gate, package_name};
 use crate::output::file::styled_like;
 use crate::project::{FINDER_FILE, MANIFEST, NeedsFrom, Neighbours, ScriptSource, finder_version};
@@ -50,10 +52,15 @@ pub fn plan(host: &Host, request: &Request) -> Result<Plan> {
     let mut plan = Plan::default();
     krate.add_finder(&mut plan, &new, request.force)?;
     let script = krate.script_file(&mut plan, &old, &new, request.force)?;
-    if script.is_some() {
-        krate.add_kernel(&mut plan, &new)?;
+    // The sources must go with the script that the crate will have, which may not do all that was asked for.
+    let text = script.as_ref().map_or(krate.script_text.clone(), |file| file.text.clone()).unwrap_or_default();
+    let example = new.kernel_example().ok().flatten();
+    let compiles_kernels = example.is_some_and(|example| text.contains(example.path()));
+    if let Some(example) = example.filter(|_| compiles_kernels || !old.compiles_kernels) {
+        krate.add_kernel(&mut plan, example);
     }
-    krate.add_sources(&mut plan, &old, &new)?;
+    let runs_bindgen = ScriptSource::read(&text).is_some_and(|source| source.runs_bindgen);
+    krate.add_sources(&mut plan, &old, &Script { compiles_kernels, runs_bindgen, ..new.clone() })?;
     // A manifest must not name a script that is not there. An old script goes last, since it says what to replace.
     let (early, mut last) = if krate.source.is_some() { (None, Vec::from_iter(script)) } else { (script, Vec::new()) };
     plan.files.extend(early);
@@ -170,19 +177,26 @@ impl<'a> Crate<'a> {
             source.is_standalone != new.is_library_backed,
             "{shown} has been edited: take `mod oclenv;` out of it and run this again, or pass --force to replace it"
         );
-        if (new.runs_bindgen && !old.runs_bindgen) || (new.compiles_kernels && !old.compiles_kernels) {
-            plan.notes.push(format!("{shown} has been edited, and stays as it is: --print shows the lines to add"));
+        let missing = Script {
+            runs_bindgen: new.runs_bindgen && !source.runs_bindgen,
+            compiles_kernels: new.compiles_kernels && !old.compiles_kernels,
+            ..new.clone()
+        };
+        if missing.runs_bindgen || missing.compiles_kernels {
+            let main = missing.main()?;
+            plan.notes.push(format!(
+                "{shown} has been edited, so it stays. Make it do this, and run `init` again:\n\n{main}"
+            ));
         }
         Ok(None)
     }
 
-    /// Adds the kernel that a generated script compiles. One that is there already is the user's.
-    fn add_kernel(&self, plan: &mut Plan, new: &Script) -> Result<()> {
-        if let Some(example) = new.kernel_example()?.filter(|example| !self.host.exists(self.dir.join(example.path())))
-        {
-            plan.files.push(File::new(self.dir.join(example.path()), example.source()));
+    /// Adds the example's kernel. One that is there already is the user's.
+    fn add_kernel(&self, plan: &mut Plan, example: KernelExample) {
+        let path = self.dir.join(example.path());
+        if !self.host.exists(&path) {
+            plan.files.push(File::new(path, example.source()));
         }
-        Ok(())
     }
 
     /// Adds a new crate's sources. Those that were written for the old script follow the new one, unless edited.
@@ -195,7 +209,12 @@ impl<'a> Crate<'a> {
             }
             return Ok(());
         }
-        let (before, after) = (old.sources(name).unwrap_or_default(), new.sources(name).unwrap_or_default());
+        // The user may have changed the script since the sources were written.
+        let mut before = Vec::new();
+        for (runs_bindgen, compiles_kernels) in [(false, false), (false, true), (true, false), (true, true)] {
+            before.extend(Script { runs_bindgen, compiles_kernels, ..old.clone() }.sources(name).unwrap_or_default());
+        }
+        let after = new.sources(name).unwrap_or_default();
         let is_generated = |path: &str| {
             let text = self.host.text(self.dir.join(path));
             let mut versions = before.iter().chain(&after).filter(|(own, _)| *own == path);
@@ -208,16 +227,17 @@ impl<'a> Crate<'a> {
             }
             return Ok(());
         }
-        for (path, text) in &after {
-            let is_added = before.iter().all(|(old, _)| old != path) && !self.host.exists(self.dir.join(path));
-            if is_added || is_generated(path) {
+        let lib = self.host.text(self.dir.join("src/lib.rs")).unwrap_or_default();
+        let example = new.kernel_example()?;
+        let gets_example = example.is_some_and(|example| !lib.replace('\r', "").contains(example.declaration()));
+        // `lib.rs` goes last, since it tells a second run whether the example is still to be added.
+        if example.is_none() && is_generated(EXAMPLE) {
+            plan.files.push(File { path: self.dir.join(EXAMPLE), text: None, is_ours_to_change: true });
+        }
+        for (path, text) in after.iter().rev() {
+            if is_generated(path) || (*path == EXAMPLE && gets_example && !self.host.exists(self.dir.join(path))) {
                 plan.files.push(File { path: self.dir.join(path), text: Some(text.clone()), is_ours_to_change: true });
             }
-        }
-        for (path, _) in
-            before.iter().filter(|(path, _)| after.iter().all(|(new, _)| new != path) && is_generated(path))
-        {
-            plan.files.push(File { path: self.dir.join(path), text: None, is_ours_to_change: true });
         }
         Ok(())
     }
@@ -228,8 +248,10 @@ impl<'a> Crate<'a> {
             self.manifest.describe(&description(&new.needs))?;
         }
         for file in plan.files.iter().filter(|file| file.text.is_some() && !self.host.exists(&file.path)) {
-            if let Some(path) = file.path.strip_prefix(&self.dir).ok().and_then(Path::to_str) {
-                self.manifest.include(path)?;
+            if let Some(path) = file.path.strip_prefix(&self.dir).ok().and_then(Path::to_str)
+                && !self.manifest.include(path)?
+            {
+                plan.notes.push(format!("`cargo package` needs {path}: see that the workspace's `include` has it"));
             }
         }
         if self.is_new || self.source.is_some() || self.manifest.setting("link").is_some() {

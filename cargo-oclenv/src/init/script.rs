@@ -9,6 +9,9 @@ use oclenv_templates::{BINDGEN_LIB, BINDGEN_STEP, BUILD_SCRIPT, FINDER, KernelEx
 use super::versions;
 use crate::project::FINDER_MARK;
 
+/// The program that runs the example kernel.
+pub const EXAMPLE: &str = "examples/scale.rs";
+
 /// What a crate's build script links, and what else it does.
 #[derive(Clone, Default)]
 pub struct Script {
@@ -59,6 +62,12 @@ impl Script {
 
     /// The text of `build.rs`.
     pub fn text(&self) -> Result<String> {
+        let module = if self.is_library_backed { "" } else { "\nmod oclenv;\n" };
+        Ok(BUILD_SCRIPT.fill(&[("module", module), ("main", &self.main()?)]))
+    }
+
+    /// Its function `main`.
+    pub fn main(&self) -> Result<String> {
         let link = "oclenv::BuildScript::from_manifest().link()?;";
         let mut steps = if self.runs_bindgen || self.compiles_kernels {
             format!("    let gpu = {link}\n")
@@ -73,9 +82,8 @@ impl Script {
             ensure!(!is_cxx, "--bindgen cannot bind SYCL, whose interface is C++ templates");
             steps += BINDGEN_STEP;
         }
-        let module = if self.is_library_backed { "" } else { "\nmod oclenv;\n" };
         let error = if self.runs_bindgen { "Box<dyn std::error::Error>" } else { "oclenv::BuildError" };
-        Ok(BUILD_SCRIPT.fill(&[("module", module), ("error", error), ("steps", &steps)]))
+        Ok(format!("fn main() -> Result<(), {error}> {{\n{steps}    Ok(())\n}}"))
     }
 
     /// The optional features of the finder that it uses. Each is also the name of a crate that the finder then needs.
@@ -115,7 +123,7 @@ impl Script {
         let mut sources = vec![("tests/smoke.rs", SMOKE_TEST.fill(&[("tests", &tests)]))];
         if let Some(example) = self.kernel_example()? {
             lib += example.declaration();
-            sources.push(("examples/scale.rs", example.program(&krate)));
+            sources.push((EXAMPLE, example.program(&krate)));
         }
         sources.insert(0, ("src/lib.rs", lib));
         Ok(sources)

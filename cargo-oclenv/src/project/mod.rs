@@ -83,7 +83,7 @@ impl Project {
             built.extend(Built::of_declarer(declarer, &workspace)?);
         }
         let Declarations { needs: declared, policy, of_scripts } = read_settings(here, &workspace, &built, &target)?;
-        let scripted = scripts::scripted_needs(here, &built, of_scripts, &declared, &crates);
+        let scripted = scripts::scripted_needs(here, &built, of_scripts, &declared, &crates)?;
         let host = config.applied_to(host, target.users_settings.clone(), |_| true);
         // On another system, what was left out here is left out there too.
         here.omissions().iter().for_each(|omission| host.omit(&omission.what, &omission.why));

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::Result;
 use oclenv::rules::Location;
 use oclenv::sdk::catalog::Library;
 use oclenv::text::normal;
@@ -29,12 +30,14 @@ pub fn scripted_needs(
     settings: Vec<Settings>,
     declared: &[(Need, Location)],
     crates: &[UsedCrate],
-) -> Vec<ScriptedNeed> {
-    if declared.is_empty() {
-        return Vec::new();
-    }
+) -> Result<Vec<ScriptedNeed>> {
     let packages: Vec<_> =
         built.iter().zip(settings).map(|(built, settings)| Scripted::of(host, built, settings)).collect();
+    for package in packages.iter().filter(|it| it.built.is_selected) {
+        if let Some((ScriptSource { needs: NeedsFrom::Manifest, .. }, script)) = &package.known {
+            script.settings.check_stated(&package.built.package.manifest.path)?;
+        }
+    }
     let declarer = |location: &Location| packages.iter().find(|it| it.built.package.manifest.path == location.path);
     let is_unscripted = |(_, location): &&(Need, Location)| declarer(location).is_none_or(|it| it.known.is_none());
     let searched: Vec<_> = declared.iter().filter(is_unscripted).map(|(need, _)| need.linked_library()).collect();
@@ -66,7 +69,7 @@ pub fn scripted_needs(
             is_run_path_relayed: relaying.iter().any(|user| !user.text.contains("--disable-new-dtags")),
         });
     }
-    scripted
+    Ok(scripted)
 }
 
 impl<'a> Scripted<'a> {
@@ -74,6 +77,10 @@ impl<'a> Scripted<'a> {
         let (package, path) = (&built.package, script_path(built));
         let is_of_interest = built.is_selected || !settings.needs.is_empty();
         let text = if is_of_interest { host.text(&path).unwrap_or_default() } else { String::new() };
+        if text.matches("_RUN_PATH").count() + text.matches(".add_run_path()").count() > 1 {
+            let what = format!("the order of the run paths that the build script of {} adds", package.name);
+            host.omit(what, "each was judged alone. `check --binary` judges the program that is built");
+        }
         let Some(source) = ScriptSource::read(&text) else { return Scripted { built, text, known: None } };
 
         let module = if source.is_standalone { host.text(path.with_file_name(FINDER_FILE)) } else { None };

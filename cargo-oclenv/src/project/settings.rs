@@ -87,6 +87,8 @@ impl Settings {
                         if applies {
                             self.script.needs.push(need.to_string());
                             self.needs.push((need, location));
+                        } else {
+                            self.script.other_needs.push(need.to_string());
                         }
                     }
                 }

@@ -49,6 +49,7 @@ fn opencl() {
             ("ocl_icd; user_env OPENCL_ROOT=/opt/gone", false),
             ("ocl_icd; write settings 'headers = true'", false),
             ("ocl_icd; headers; write settings 'headers = true'", true),
+            ("ocl_icd; write settings \"target.'cfg(unix)'.needs = ['opencl@<2']\"", false),
         ],
     );
 }
@@ -82,6 +83,32 @@ fn the_driver() {
             ("driver_library $LIB libcuda.so.1 580.65.06 \"$(defines cuDriverGetVersion)\"", true),
         ],
     );
+}
+
+#[test]
+fn a_script_that_is_told_nothing_stops_the_build_and_the_check() {
+    let system = crate::support::system("ocl_icd_dev");
+    system.run("cargo oclenv init opencl --path sys; sed -i s/package.metadata/workspace.metadata/ sys/Cargo.toml");
+    for command in ["cargo build --offline", "cargo oclenv check"] {
+        let output = system.run(&format!("cd sys; {command}"));
+        assert!(!output.success() && output.stderr.contains("does not tell its build script what to link"), "{output}");
+    }
+}
+
+/// The first toolkit is the resolver's choice, but has no archive.
+#[test]
+fn run_keeps_a_scripts_choice_and_repairs_where_it_has_none() {
+    let system = crate::support::system(&format!(
+        "{LIBRARIES}runtime 12.9 /usr/local/cuda; runtime 12.4 /opt/cuda; ocl_icd; pocl
+        archive /opt/cuda/lib64/libcudart_static.a cudaGetErrorName"
+    ));
+    let built = system.run("cargo oclenv init cudart opencl --static --path sys; cd sys; cargo build --offline");
+    assert!(built.assert_success().stderr.contains("Compiling"));
+    let again = system.run("cd sys; cargo oclenv run -- cargo build --offline").assert_success();
+    assert!(!again.stderr.contains("Compiling"), "{again}");
+    assert!(system.run("cd sys; cargo oclenv check --for build").stdout.contains("/opt/cuda/lib64/libcudart_static.a"));
+    let repaired = system.run("cd sys; OPENCL_ROOT=/gone cargo oclenv run -- cargo build --offline").assert_success();
+    assert!(!repaired.stderr.contains("build-script-fails"), "{repaired}");
 }
 
 #[test]

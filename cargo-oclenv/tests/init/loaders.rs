@@ -48,6 +48,13 @@ fn nor_does_it_where_the_system_has_a_runtime_of_its_own() {
     assert!(installed.stderr.contains("--target-dir"), "{installed}");
 }
 
+/// Another crate of the same program may link the loader that a variable chooses.
+#[test]
+fn a_crate_without_opencl_guards_the_loader_that_one_with_it_would_link() {
+    let system = system(&format!("{TOOLKIT}; loader_copy $OCL_ICD /opt/cl/lib; user_env OPENCL_ROOT=/opt/cl"));
+    assert_eq!(loaded(&system, "cudart", "true"), ["/opt/cl/lib", OF_TOOLKIT]);
+}
+
 #[test]
 fn ld_so_conf_decides_which_loader_is_linked_unless_a_variable_does() {
     let system = system(&format!("{TOOLKIT}; ocl_icd; write /etc/ld.so.conf.d/000_cuda.conf $CUDA_LIB"));

@@ -62,7 +62,7 @@ const CONDITIONS: [(&str, bool); 8] = [
     ("target.'cfg(unix)'", true),
     (r#"target."cfg(not(target_arch = \"x86_64\"))""#, false),
     (r#"target.'cfg(all(any(windows, target_os="linux"), not(target_env = "gn"),))'"#, true),
-    ("target.'cfg(any())'", false),
+    ("target.'cfg(any(debug_assertions, feature = \"on-1\"))'", false),
 ];
 /// What may stand around the settings, and must not be taken for them.
 const NOISE: [&str; 5] = [
@@ -107,6 +107,8 @@ fn read_settings(dir: &std::path::Path, manifest: &str) -> Result<Settings, ocle
         ("CARGO_MANIFEST_DIR", dir.to_str().unwrap()),
         ("CARGO_FEATURE_ON_1", "1"),
         ("CARGO_CFG_UNIX", ""),
+        ("CARGO_CFG_DEBUG_ASSERTIONS", ""),
+        ("CARGO_CFG_FEATURE", "on-1"),
         ("CARGO_CFG_TARGET_ARCH", "x86_64"),
         ("CARGO_CFG_TARGET_OS", "linux"),
         ("CARGO_CFG_TARGET_ENV", "gnu"),
@@ -140,9 +142,9 @@ fn a_script_and_check_read_the_same_needs_from_a_manifest() {
 
 #[test]
 fn the_innermost_table_sets_a_switch() {
-    let manifest = "[package.metadata.oclenv]\nfeatures.on-1.link = true\nfeatures.off.static = true\nlink = false\nkernels = true";
+    let manifest = "[package.metadata.oclenv]\nneeds = ['cuda']\nfeatures.on-1.link = true\nfeatures.off.static = true\nlink = false\nkernels = true";
     let settings = read_settings(tempfile::tempdir().unwrap().path(), manifest).unwrap();
-    assert_eq!(settings, Settings { needs_compiler: true, ..Settings::default() });
+    assert_eq!(settings, Settings { needs: vec!["cuda".into()], needs_compiler: true, ..Settings::default() });
 }
 
 #[test]

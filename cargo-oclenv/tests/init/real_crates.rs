@@ -228,6 +228,17 @@ fn published_crates_run_a_kernel() {
 }
 
 #[test]
+fn a_known_crate_is_not_judged_by_the_script_that_init_has_replaced() {
+    let (scratch, conda) = (tempfile::tempdir().unwrap(), part("conda-cuda12"));
+    let (published, dir) = (part("rust-crates").join("vendor/cust_raw-0.11.3"), scratch.path().join("cust_raw"));
+    succeeded(Command::new("cp").arg("-r").arg(published).arg(&dir).output().unwrap());
+    use_vendored_crates(scratch.path());
+    succeeded(init(&dir, &["cuda-driver", "--force"]));
+    cargo(&dir, &[("CONDA_PREFIX", &conda)], "build");
+    succeeded(command(PRODUCT, &dir, &[("CONDA_PREFIX", &conda)]).args(["check", "--for=build"]).output().unwrap());
+}
+
+#[test]
 fn only_a_change_of_sdk_rebuilds() {
     let scratch = tempfile::tempdir().unwrap();
     let [old, new] = ["conda-cuda12", "conda-cuda13"].map(part);

@@ -26,6 +26,15 @@ fn device_code(dir: &Path, variables: Variables) -> BTreeSet<String> {
     }
 }
 
+#[track_caller]
+fn assert_both_fail(dir: &Path, variables: Variables, cause: &str) {
+    for (program, args) in [(env!("CARGO"), "build"), (PRODUCT, "check --for=build")] {
+        let output = command(program, dir, variables).args(args.split(' ')).output().unwrap();
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(!output.status.success() && printed.contains(cause), "{printed}");
+    }
+}
+
 fn script(path: &Path, text: &str) {
     write(path.into(), format!("#!/bin/sh\n{text}\n"));
     std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755)).unwrap();
@@ -58,10 +67,15 @@ fn targets_come_from_the_manifest_then_variables_then_the_gpus_present() {
     assert_eq!(device_code(&dir, &variables), names("sm_80 sm_90a"));
 
     write(dir.join("Cargo.toml"), read(dir.join("Cargo.toml")).replace("sm_80", "sm_35"));
-    for (program, args) in [(env!("CARGO"), "build"), (PRODUCT, "check --for=build")] {
-        let output = command(program, &dir, &variables).args(args.split(' ')).output().unwrap();
-        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert!(!output.status.success() && printed.contains("_35"), "{printed}");
+    assert_both_fail(&dir, &variables, "_35");
+    write(dir.join("Cargo.toml"), read(dir.join("Cargo.toml")).replace("gpus =", "# gpus ="));
+    for (name, value, cause) in [
+        ("CUDAARCHS", "37", "_37"),
+        ("CUDAARCHS", "fast", "`fast` in CUDAARCHS"),
+        ("NVCC", "/absent", "NVCC names /absent"),
+        ("NVCC_CCBIN", "absent++", "NVCC_CCBIN names absent++"),
+    ] {
+        assert_both_fail(&dir, &[variables[0], (name, value.as_ref())], cause);
     }
 }
 
@@ -123,4 +137,6 @@ fn hip() {
     write(dir.join("build.rs"), read(dir.join("build.rs")).replace("    Ok(())", module));
     let variables = [("ROCM_PATH", &*rocm.join("usr")), ("HIPCC", &rocm.join("bin/hipcc"))];
     assert_eq!(device_code(&dir, &variables), names("gfx90a gfx1030"));
+    write(dir.join("Cargo.toml"), read(dir.join("Cargo.toml")).replace("gpus =", "# gpus ="));
+    assert_both_fail(&dir, &variables, "no AMD GPU is named");
 }

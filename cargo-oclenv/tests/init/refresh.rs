@@ -50,7 +50,7 @@ fn more_needs_and_a_newer_tool_keep_the_users_edits() {
     assert!(succeeded(init(scratch.path(), &[])).contains("nothing to write"));
 
     write(lib.clone(), "// mine");
-    assert!(succeeded(init(scratch.path(), &["nvrtc", "--kernels"])).contains("--print shows the lines"));
+    assert!(succeeded(init(scratch.path(), &["nvrtc", "--kernels"])).contains("gpu.kernels().file("));
     assert!(read(script) == edited && read(lib) == "// mine" && read(module).contains("pub fn kernels"));
     assert_refused(scratch.path(), &["cublas@12"], "no CUDA release meets both");
     assert_refused(scratch.path(), &["--library"], "take `mod oclenv;` out");
@@ -68,6 +68,19 @@ fn a_script_that_nobody_has_edited_follows_the_options() {
         assert_eq!(read(scratch.path().join(file)), read(fresh.path().join(file)));
     }
     assert!(!scratch.path().join("oclenv.rs").exists());
+}
+
+#[test]
+fn sources_wait_for_an_edited_script_to_generate_their_bindings() {
+    let (scratch, fresh) = (new_crate(&["cudart"]), new_crate(&["cudart", "--bindgen"]));
+    let [script, lib] = ["build.rs", "src/lib.rs"].map(|file| scratch.path().join(file));
+    edit(&script, "fn main", "// mine\nfn main");
+    let before = read(&lib);
+    let printed = succeeded(init(scratch.path(), &["--bindgen"]));
+    assert_eq!(read(&lib), before);
+    write(script, format!("mod oclenv;\n{}", &printed[printed.find("fn main").unwrap()..]));
+    succeeded(init(scratch.path(), &[]));
+    assert_eq!(read(lib), read(fresh.path().join("src/lib.rs")));
 }
 
 #[test]

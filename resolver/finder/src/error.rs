@@ -18,7 +18,8 @@ pub struct BuildError {
 }
 
 impl BuildError {
-    pub(super) fn new(message: String) -> BuildError {
+    /// A failure with nothing but its message.
+    pub fn new(message: String) -> BuildError {
         BuildError { message, need: None, refusals: Vec::new(), help: Vec::new() }
     }
 
@@ -27,7 +28,14 @@ impl BuildError {
         BuildError::new(format!("cannot {verb} {}: {cause}", path.display()))
     }
 
-    pub(super) fn with_help(mut self, help: String) -> BuildError {
+    /// The failure to find the program that a variable names.
+    pub(super) fn no_program(variable: &str, value: &Path) -> BuildError {
+        let error = BuildError::new(format!("{variable} names {}, which is not a program", value.display()));
+        error.with_help(format!("correct or unset {variable}"))
+    }
+
+    /// The same, with one more thing that the user can do.
+    pub fn with_help(mut self, help: String) -> BuildError {
         self.help.push(help);
         self
     }

@@ -31,14 +31,7 @@ pub struct Code {
 
 /// What `nvcc` is to generate. It is empty, for nvcc's default, only if that is too old to list its architectures.
 pub fn for_nvcc(target: &Target, of_manifest: &[String], nvcc: &Path) -> Result<Vec<Code>, BuildError> {
-    let (source, names) = named(target, of_manifest, false, &NVIDIA_VARIABLES);
-    let mut gpus = Vec::new();
-    for name in &names {
-        match parse_nvidia(name) {
-            Some(gpu) => gpus.push(gpu),
-            None => return Err(BuildError::new(format!("`{name}` in {source} is not a GPU such as sm_80"))),
-        }
-    }
+    let (_, mut gpus) = named_nvidia(target, of_manifest)?;
     if !gpus.is_empty() {
         return Ok(codes_for(gpus));
     }
@@ -47,6 +40,20 @@ pub fn for_nvcc(target: &Target, of_manifest: &[String], nvcc: &Path) -> Result<
     }
     let known = gpus_printed_by(nvcc, &["--list-gpu-arch"]);
     Ok(if gpus.is_empty() { portable_codes(&known) } else { codes_for_present(gpus, &known) })
+}
+
+/// The NVIDIA GPUs that the manifest or a variable names, with what names them.
+pub fn named_nvidia(target: &Target, of_manifest: &[String]) -> Result<(&'static str, Vec<NvidiaGpu>), BuildError> {
+    let (source, names) = named(target, of_manifest, false, &NVIDIA_VARIABLES);
+    let mut gpus = Vec::new();
+    for name in &names {
+        let Some(gpu) = parse_nvidia(name) else {
+            let error = BuildError::new(format!("`{name}` in {source} is not a GPU such as sm_80"));
+            return Err(error.with_help(format!("correct {source}")));
+        };
+        gpus.push(gpu);
+    }
+    Ok((source, gpus))
 }
 
 /// Machine code for each GPU, and PTX for those after the newest. PTX for a name such as `90a` runs on no other.

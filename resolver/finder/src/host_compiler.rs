@@ -1,4 +1,5 @@
-//! Chooses a C++ compiler that an nvcc accepts. Each release of CUDA refuses those that came after it.
+//! Tells an nvcc's release, and chooses a C++ compiler that it accepts: each release of CUDA refuses the compilers that
+//! came after it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -23,27 +24,31 @@ pub fn choose(target: &Target, nvcc: &Path) -> Result<Option<PathBuf>, BuildErro
     if flags.contains("-ccbin") || flags.contains("--compiler-bindir") {
         return Ok(None);
     }
-    let nvcc = target.system.real_path(&on_path(target, nvcc).unwrap_or_else(|| nvcc.to_owned()));
-    let bin = nvcc.parent().unwrap_or(&nvcc);
-    let include_dirs = directories(target, bin, &["../include", "../targets/*/include"]);
     let mut limits = String::new();
-    if let Some(header) = target.file_in(&include_dirs, "crt/host_config.h") {
+    if let Some(header) = header_of(target, nvcc, "crt/host_config.h") {
         if !flags.contains("-allow-unsupported-compiler") {
             limits = target.system.text(&header).unwrap_or_default();
         }
     }
 
-    let chosen = VARIABLES.iter().find_map(|name| target.variable(name));
+    let mut compilers = Vec::new();
+    for name in VARIABLES {
+        let Some(chosen) = target.variable(name) else { continue };
+        // It may be a directory, or a wrapper that only nvcc can judge.
+        match target.program(&chosen) {
+            Some(program) if target.system.compiler_version(&program).is_some() => compilers.push(chosen),
+            None if !target.system.is_dir(&chosen) => return Err(BuildError::no_program(name, &chosen)),
+            _ => return Ok(Some(chosen)),
+        }
+        break;
+    }
+    if compilers.is_empty() {
+        compilers = candidates(target, nvcc);
+    }
     let mut error = BuildError::new(format!("cannot find a C++ compiler that {} accepts", nvcc.display()));
-    for compiler in chosen.clone().map_or_else(|| candidates(target, bin), |chosen| vec![chosen]) {
-        // The user may name a directory or a wrapper, which only nvcc can judge.
-        let version = on_path(target, &compiler).and_then(|path| target.system.compiler_version(&path));
-        let Some(CompilerVersion { is_clang, major }) = version else {
-            if chosen.is_some() {
-                return Ok(chosen);
-            }
-            continue;
-        };
+    for compiler in compilers {
+        let version = target.program(&compiler).and_then(|path| target.system.compiler_version(&path));
+        let Some(CompilerVersion { is_clang, major }) = version else { continue };
         match compiler_limit(&limits, is_clang) {
             Some(limit) if major > limit => {
                 error.refusals.push(format!("{} is version {major}, and the limit is {limit}", compiler.display()));
@@ -55,9 +60,21 @@ pub fn choose(target: &Target, nvcc: &Path) -> Result<Option<PathBuf>, BuildErro
     Err(error.with_help(format!("install {wanted}, or set NVCC_CCBIN to a compiler that nvcc accepts")))
 }
 
+/// One of the headers that come with an nvcc.
+fn header_of(target: &Target, nvcc: &Path, name: &str) -> Option<PathBuf> {
+    let nvcc = target.system.real_path(nvcc);
+    target.file_in(&directories(target, nvcc.parent()?, &["../include", "../targets/*/include"]), name)
+}
+
+/// The release of CUDA that an nvcc belongs to.
+pub fn release_of(target: &Target, nvcc: &Path) -> Option<Version> {
+    let header = header_of(target, nvcc, "cuda_runtime_api.h")?;
+    Some(Version::of_cuda_number(target.system.macro_value(&header, "CUDART_VERSION")?))
+}
+
 /// `CXX`, the default compilers, their older releases, and last the one that conda installs beside nvcc. The system's
 /// come first, since the objects are linked with the system's `libstdc++`.
-fn candidates(target: &Target, nvcc_dir: &Path) -> Vec<PathBuf> {
+fn candidates(target: &Target, nvcc: &Path) -> Vec<PathBuf> {
     let mut compilers = Vec::new();
     let prefix = if target.is_native { String::new() } else { format!("{}-", target.multiarch) };
     let of_user =
@@ -69,17 +86,10 @@ fn candidates(target: &Target, nvcc_dir: &Path) -> Vec<PathBuf> {
             compilers.extend(newest_first(target, &dir, &format!("{name}-*")).iter().map(|name| dir.join(name)));
         }
     }
+    let nvcc_dir = &target.system.real_path(nvcc).with_file_name("");
     let of_conda = newest_first(target, nvcc_dir, &format!("{}-conda*-g++", target.arch));
     compilers.extend(of_conda.iter().map(|name| nvcc_dir.join(name)));
     compilers
-}
-
-/// The file that runs for a program's name or path.
-fn on_path(target: &Target, program: &Path) -> Option<PathBuf> {
-    if program.components().count() > 1 {
-        return Some(program.to_owned());
-    }
-    target.program_in(&target.list("PATH"), program.to_str()?)
 }
 
 /// The newest major version of gcc or clang that the text of `crt/host_config.h` accepts.

@@ -10,6 +10,7 @@ use super::link_files::write_file;
 use super::linked::Linked;
 use super::system::Live;
 use super::target::{Os, Target};
+use super::version::Version;
 use super::{gpus, host_compiler};
 
 /// Source files with kernels, and the options to compile them with.
@@ -133,6 +134,9 @@ impl Kernels<'_> {
     /// The command for every CUDA file, without the files.
     fn nvcc(&self, target: &Target, output: Output) -> Result<Command, BuildError> {
         let nvcc = self.compiler("cuda")?;
+        if let Some(release) = host_compiler::release_of(target, nvcc) {
+            self.warn_of_other_release(nvcc, &release);
+        }
         let mut command = Command::new(nvcc);
         if target.os == Os::Windows {
             let msvc = cc::Build::new().cpp(true).try_get_compiler();
@@ -157,6 +161,20 @@ impl Kernels<'_> {
             command.arg(format!("-arch=compute_{}", oldest.name));
         }
         Ok(command)
+    }
+
+    /// A variable can name an nvcc that is not the toolkit's.
+    fn warn_of_other_release(&self, nvcc: &Path, release: &Version) {
+        for found in &self.linked.libraries {
+            match &found.version {
+                Some(version) if found.name == "cudart" && version.major() != release.major() => {
+                    println!(
+                        "cargo:warning={nvcc:?} is of CUDA {release}, and the runtime that is linked of {version}"
+                    );
+                }
+                _ => {}
+            }
+        }
     }
 
     /// The command for every HIP file, without the files.

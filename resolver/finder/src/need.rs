@@ -74,12 +74,17 @@ impl Need {
     }
 
     /// Asks for the versions of `other` too, which is a need of the same library.
-    pub(super) fn intersect(&mut self, other: Need) {
+    pub(super) fn intersect(&mut self, other: Need) -> Result<(), BuildError> {
+        if self.oldest.max(other.oldest) >= self.too_new.min(other.too_new) {
+            let error = BuildError::new(format!("no version meets both {} and {}", self.text, other.text));
+            return Err(error.with_help("enable only the features that ask for one of them".into()));
+        }
         if other.oldest > self.oldest || !self.text.contains('@') {
             self.text = other.text;
         }
         self.oldest = self.oldest.max(other.oldest);
         self.too_new = self.too_new.min(other.too_new);
+        Ok(())
     }
 
     /// Whether some version that begins with these numbers meets it: `12` may be `12.4`, but is not `13`.

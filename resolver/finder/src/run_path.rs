@@ -1,16 +1,19 @@
 //! Works out the run path with which a program loads the very libraries that it was linked with.
 //!
 //! A toolkit's directory often holds an ICD loader too. The run path never lets that take the place of the loader that
-//! was linked or, in a crate that links none, of the system's.
+//! was linked or, in a crate that links none, of the one that another crate of the program would.
 
 use std::path::{Path, PathBuf};
 
 use super::catalog::Kind;
 use super::error::BuildError;
 use super::linked::{FoundLibrary, Linked};
+use super::need::Need;
 use super::places::{default_dirs, loader_dirs};
+use super::search::find_stack;
+use super::settings::Settings;
 use super::system::SharedLibrary;
-use super::tables::ICD_LOADER;
+use super::tables::{ICD_LOADER, OPENCL_STACK};
 use super::target::{add_once, put_first, Target};
 
 /// Fills in the run path of `linked`, whose libraries have been found for this machine.
@@ -39,7 +42,10 @@ pub fn choose(target: &Target, linked: &mut Linked) -> Result<(), BuildError> {
     for library in &libraries {
         run_path.prefer(library);
     }
-    if let Some(loader) = loader.or_else(|| run_path.find(&run_path.system_dirs, ICD_LOADER)) {
+    if loader.is_none() && run_path.find(&run_path.dirs, ICD_LOADER).is_some() {
+        loader = run_path.loader_of_other_crates();
+    }
+    if let Some(loader) = loader {
         let before = run_path.dirs.clone();
         run_path.prefer(&loader);
         // Each directory may hold a copy of the other's library, so that no order will do.
@@ -89,6 +95,15 @@ struct RunPath<'a> {
 }
 
 impl RunPath<'_> {
+    /// The ICD loader that a script which needs OpenCL finds here, or else the system's.
+    fn loader_of_other_crates(&self) -> Option<PathBuf> {
+        let (need, mut other) = (Need::parse(OPENCL_STACK.name).ok()?, Linked::default());
+        match find_stack(self.target, &Settings::default(), &OPENCL_STACK, &[&need], &mut other) {
+            Ok(()) => Some(self.under_soname(&other.libraries[0], other.libraries[0].elf.as_ref()?)),
+            Err(_) => self.find(&self.system_dirs, ICD_LOADER),
+        }
+    }
+
     /// Where a library can be loaded from: the system's directory that it was found in, or else its real one.
     fn under_soname(&self, found: &FoundLibrary, elf: &SharedLibrary) -> PathBuf {
         let Some(soname) = &elf.soname else { return found.file.clone() };

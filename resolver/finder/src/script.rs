@@ -81,7 +81,11 @@ impl BuildScript {
             directives.link()?;
             directives.metadata()?;
         }
-        directives.cfgs(&parse_needs(&settings.other_needs)?, &self.cfg_versions);
+        let mut other_needs = Vec::new();
+        for text in &settings.other_needs {
+            other_needs.push(Need::parse(text)?);
+        }
+        directives.cfgs(&other_needs, &self.cfg_versions);
         directives.run_path()?;
         linked.directives = directives.finish();
         Ok(linked)
@@ -156,7 +160,7 @@ fn parse_needs(texts: &[String]) -> Result<Vec<Need>, BuildError> {
     for text in texts {
         let need = Need::parse(text)?;
         match needs.iter_mut().find(|earlier| earlier.library.name == need.library.name) {
-            Some(earlier) => earlier.intersect(need),
+            Some(earlier) => earlier.intersect(need)?,
             None => needs.push(need),
         }
     }

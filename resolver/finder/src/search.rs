@@ -36,7 +36,7 @@ pub fn find_stack(
         }
     }
 
-    let mut compiler = search.named_compiler();
+    let mut compiler = search.named_compiler()?;
     let must_compile = settings.needs_compiler && stack.compiler.is_some() && compiler.is_none();
     if must_compile && of_toolkit.is_empty() && !separate.is_empty() {
         of_toolkit.push(separate.remove(0));
@@ -81,6 +81,8 @@ struct Refusals {
     lines: Vec<String>,
     /// How many of the needs the best of them met.
     most_met: usize,
+    /// Whether one of them had all but the compiler.
+    lacks_compiler: bool,
 }
 
 impl Search<'_> {
@@ -98,6 +100,7 @@ impl Search<'_> {
                 if must_compile && self.compiler_of(&sdk, &libraries[0]).is_none() {
                     let (compiler, _) = self.stack.compiler.unwrap_or_default();
                     add_once(&mut refusals.lines, format!("{} has no {compiler}", libraries[0].root.display()));
+                    refusals.lacks_compiler = true;
                     continue;
                 }
                 if matches!(place, Place::Program(..) | Place::Python(..)) {
@@ -108,7 +111,7 @@ impl Search<'_> {
         }
         let place = chosen.map(|name| format!(" in the SDK that {name} names")).unwrap_or_default();
         let mut error = self.unmet(needs[refusals.most_met], &place, refusals.lines);
-        if let (true, Some((compiler, variables))) = (must_compile, self.stack.compiler) {
+        if let (true, Some((compiler, variables))) = (refusals.lacks_compiler, self.stack.compiler) {
             error.message += &format!(", with {compiler}");
             error.help[0] = format!("use a toolkit that has {compiler}, or set {} to the compiler", variables[0]);
         }
@@ -199,14 +202,16 @@ impl Search<'_> {
     }
 
     /// The compiler that a variable such as `NVCC` names.
-    fn named_compiler(&self) -> Option<PathBuf> {
-        let (_, variables) = self.stack.compiler?;
+    fn named_compiler(&self) -> Result<Option<PathBuf>, BuildError> {
+        let (_, variables) = self.stack.compiler.unwrap_or_default();
         for name in variables {
-            if let Some(compiler) = self.target.variable(name) {
-                return Some(compiler);
-            }
+            let Some(value) = self.target.variable(name) else { continue };
+            return match self.target.program(&value) {
+                None if self.settings.needs_compiler => Err(BuildError::no_program(name, &value)),
+                compiler => Ok(compiler),
+            };
         }
-        None
+        Ok(None)
     }
 
     fn compiler_of(&self, sdk: &Sdk, library: &FoundLibrary) -> Option<PathBuf> {

@@ -1,5 +1,7 @@
 //! `[package.metadata.oclenv]`, as it applies to the features and the target that Cargo builds.
 
+use std::path::Path;
+
 use super::error::BuildError;
 use super::target::Target;
 use super::toml;
@@ -33,13 +35,12 @@ impl Settings {
             return Err(BuildError::cannot("read", &path, &"it is missing or is not TOML"));
         };
         target.watch_file(&path);
-        let (mut settings, mut switches, mut has_table) = (Settings::default(), Switches::default(), false);
+        let (mut settings, mut switches) = (Settings::default(), Switches::default());
         for toml::Entry { keys, value } in entries {
             let Some((key, tables)) = keys.split_last() else { continue };
             if tables.len() < TABLE.len() || tables[..TABLE.len()] != TABLE {
                 continue;
             }
-            has_table = true;
             let conditions = &tables[TABLE.len()..];
             match (key.as_str(), all_hold(target, conditions)) {
                 ("needs", true) => settings.needs.push(value),
@@ -49,11 +50,17 @@ impl Settings {
                 (_, false) => {}
             }
         }
-        if !has_table {
-            let error = BuildError::new(format!("{} does not say what to link", path.display()));
+        settings.check_stated(&path)?;
+        Ok(settings)
+    }
+
+    /// Refuses a manifest that has no need at all, since a script that reads it would silently link nothing.
+    pub fn check_stated(&self, manifest: &Path) -> Result<(), BuildError> {
+        if self.needs.is_empty() && self.other_needs.is_empty() {
+            let error = BuildError::new(format!("{} does not tell its build script what to link", manifest.display()));
             return Err(error.with_help("add `needs = [\"opencl\"]` or the like to [package.metadata.oclenv]".into()));
         }
-        Ok(settings)
+        Ok(())
     }
 }
 
@@ -92,12 +99,17 @@ fn all_hold(target: &Target, conditions: &[String]) -> bool {
     holds && all_hold(target, rest)
 }
 
-/// Evaluates an expression such as `cfg(all(unix, not(target_arch = "x86")))`.
+/// Evaluates an expression such as `cfg(all(unix, not(target_arch = "x86")))`. Only what the triple tells counts,
+/// so a feature or a `--cfg` never holds.
 fn cfg_holds(target: &Target, expression: &str) -> bool {
     let Some((function, arguments)) = expression.split_once('(') else {
         let (name, value) = expression.split_once('=').unwrap_or((expression, ""));
-        let Some(values) = target.of_cargo(&format!("CARGO_CFG_{}", name.trim().to_uppercase())) else {
-            return name.trim() == "true";
+        let name = name.trim();
+        let is_of_triple =
+            matches!(name, "unix" | "windows") || (name.starts_with("target_") && name != "target_feature");
+        let (true, Some(values)) = (is_of_triple, target.of_cargo(&format!("CARGO_CFG_{}", name.to_uppercase())))
+        else {
+            return false;
         };
         return value.is_empty() || format!("\"{values}\"").replace(",", "\" \"").contains(value.trim());
     };

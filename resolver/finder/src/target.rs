@@ -160,6 +160,19 @@ impl<'a> Target<'a> {
         dirs
     }
 
+    /// The file that runs for a program's name or path.
+    pub fn program(&self, program: &Path) -> Option<PathBuf> {
+        if program.parent() == Some(Path::new("")) {
+            return self.program_in(&self.list("PATH"), program.to_str()?);
+        }
+        let path = self.package_dir.join(program);
+        if self.system.is_file(&path) {
+            Some(path)
+        } else {
+            None
+        }
+    }
+
     /// The program with this name in the first of `dirs` that has it.
     pub fn program_in(&self, dirs: &[PathBuf], name: &str) -> Option<PathBuf> {
         self.file_in(dirs, &format!("{name}{}", std::env::consts::EXE_SUFFIX))

@@ -130,6 +130,11 @@ fn resolve_from(as_it_is: &Survey) -> Resolution {
         (needs, binaries, stages) == (&request.needs, &request.binaries, &request.stages) && request.cargo.is_none()
     };
     let whole = last.clone().filter(is_whole).unwrap_or_else(|| {
+        if request.cargo.as_ref().is_some_and(|cargo| !cargo.scripted.is_empty()) {
+            // Known build scripts read those variables too, so they count in the verdict.
+            name_opencl_files(host, &mut draft);
+            return draft.judge(host, request).remedied(host);
+        }
         Trial::of(draft, last.as_ref().map_or(as_it_is, |trial| &trial.survey).for_request(request)).remedied(host)
     });
     let Trial { mut draft, survey: repaired, report } = whole;
@@ -168,7 +173,7 @@ impl Unmet {
     }
 }
 
-/// Tells `cl3` and CMake-based crates of the files that they would not find by themselves. No rule depends on these.
+/// Tells `cl3` and CMake-based crates of the files that they would not find by themselves.
 ///
 /// Each variable outranks a later choice of the user's or a project's, so it is set only where a repair is made.
 fn name_opencl_files(host: &Host, draft: &mut Draft) {

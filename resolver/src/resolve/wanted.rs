@@ -1,9 +1,9 @@
 //! What a resolution is for: the needs that were asked for, those that binaries import, or whatever is installed.
 
-use crate::rules::{Binary, Program, Survey};
+use crate::rules::{Binary, Program, Subject, Survey};
 use crate::sdk::catalog::{Library, Stack};
 use crate::text::distinct;
-use crate::{Need, Request, Stages};
+use crate::{Finding, Need, Request, Severity, Stages};
 
 pub(super) struct Wanted {
     /// The request's own needs and its crates', or else the installed stacks.
@@ -11,6 +11,8 @@ pub(super) struct Wanted {
     imported: Vec<Need>,
     /// Whether nobody asked, so that a stack which cannot be repaired is no failure.
     is_best_effort: bool,
+    /// The stacks for which a project's build scripts choose. Another choice could only rebuild it, or break it.
+    left_to_scripts: Vec<Stack>,
 }
 
 impl Wanted {
@@ -22,7 +24,10 @@ impl Wanted {
         let of_crates = crates.flat_map(|used| used.demands(host).needs_for(request.stages));
         let asked = distinct(request.needs.iter().cloned().chain(of_crates), Need::to_string);
         let is_best_effort = asked.is_empty() && !imported.iter().any(|need| need.stated);
-        Wanted { asked: if is_best_effort { installed_stacks(survey) } else { asked }, imported, is_best_effort }
+        let asked = if is_best_effort { installed_stacks(survey) } else { asked };
+        let left_to_scripts =
+            Stack::ALL.into_iter().filter(|&stack| is_met_by_scripts(survey, &asked, stack)).collect();
+        Wanted { asked, imported, is_best_effort, left_to_scripts }
     }
 
     /// Whether it is a failure if this stack's needs are not met.
@@ -32,6 +37,9 @@ impl Wanted {
 
     /// The part of `request` for which one stack has a choice to make.
     pub fn part(&self, request: &Request, stack: Stack) -> Option<Request> {
+        if self.left_to_scripts.contains(&stack) {
+            return None;
+        }
         let of_stack = |needs: &[Need]| needs.iter().filter(|need| need.stack == stack).cloned().collect::<Vec<_>>();
         let (mut asked, imported) = (of_stack(&self.asked), of_stack(&self.imported));
         let binaries = if imported.is_empty() { Vec::new() } else { request.binaries.clone() };
@@ -45,6 +53,26 @@ impl Wanted {
         };
         Some(Request { needs, stages, binaries, cargo: None, ..request.clone() })
     }
+}
+
+/// Whether scripts alone link a stack's libraries, and find them. OpenCL's drivers must also need no repair.
+fn is_met_by_scripts(survey: &Survey, asked: &[Need], stack: Stack) -> bool {
+    let Request { cargo: Some(cargo), stages, binaries, .. } = &survey.request else { return false };
+    let needs: Vec<_> = asked.iter().filter(|need| need.stack == stack).collect();
+    let is_linked = |need: &&Need| {
+        cargo.script_for(need).is_some_and(|it| {
+            let links_by_finder = !it.script.settings.is_unlinked && !it.script.predates_finder;
+            it.is_only_scripted && links_by_finder && survey.linked_for(it).is_some()
+        })
+    };
+    if needs.is_empty() || !stages.builds() || !binaries.is_empty() || !needs.iter().all(is_linked) {
+        return false;
+    }
+    let is_flaw = |finding: &Finding| {
+        let is_about = |need: &&Need| finding.subject == Some(Subject::Need(need.to_string()));
+        finding.severity > Severity::Note && needs.iter().any(is_about)
+    };
+    stack != Stack::OpenCl || !survey.judge().findings.iter().any(is_flaw)
 }
 
 /// Every stack of which there is anything to repair.

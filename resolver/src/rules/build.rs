@@ -66,9 +66,10 @@ impl Build {
             self.chooser = Chooser::ScriptWithoutFile;
             return;
         };
-        let dir = found.file.parent().unwrap_or(&found.file).to_owned();
+        let file = found.archives.first().unwrap_or(&found.file);
+        let dir = file.parent().unwrap_or(file).to_owned();
         self.linker.command.dirs.insert(0, (dir.clone(), Source::Config(dir)));
-        self.search = self.linker.find(format!(":{}", found.file.file_name().unwrap_or_default().display()));
+        self.search = self.linker.find(format!(":{}", file.file_name().unwrap_or_default().display()));
         if scripted.need == self.need {
             self.chooser = Chooser::Script;
         }

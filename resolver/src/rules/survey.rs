@@ -19,7 +19,7 @@ use crate::search::headers::IncludePath;
 use crate::search::level::ClHeaders;
 use crate::search::linker::{LinkSearch, Linker, LinkerKind};
 use crate::text::distinct;
-use crate::{BuildError, Host, KnownScript, Linked, Need, Request, ScriptedNeed, Stages};
+use crate::{BuildError, CargoBuild, Host, KnownScript, Linked, Need, Request, ScriptedNeed, Stages};
 
 /// One request about one host.
 pub struct Survey {
@@ -87,8 +87,17 @@ impl Survey {
 
     /// The Cargo project's GPU crates, and what each will ask of this machine.
     pub fn crates(&self) -> &[(Crate, Demands)] {
-        let crates = self.request.cargo.iter().flat_map(|cargo| &cargo.crates);
-        self.crates.get_or_init(|| crates.map(|it| (it.clone(), it.demands(&self.host))).collect())
+        let with_demands = |cargo: &CargoBuild, it: &Crate| {
+            let mut demands = it.demands(&self.host);
+            // Somebody has replaced the build script that the table describes.
+            if cargo.scripted.iter().any(|scripted| scripted.script.package == it.name()) {
+                let Demands { needs, opens, icd_loader, .. } = demands;
+                demands = Demands { needs, opens, icd_loader, ..Demands::default() };
+            }
+            (it.clone(), demands)
+        };
+        let Some(cargo) = &self.request.cargo else { return &[] };
+        self.crates.get_or_init(|| cargo.crates.iter().map(|it| with_demands(cargo, it)).collect())
     }
 
     /// The linker that the user's compiler calls, or in a Cargo project the one that rustc calls.
@@ -159,7 +168,7 @@ impl Survey {
     }
 
     /// What a script finds. If it fails, it is what it would find for this need alone, so that no other need hides it.
-    pub(super) fn linked_for(&self, scripted: &ScriptedNeed) -> Option<Arc<Linked>> {
+    pub(crate) fn linked_for(&self, scripted: &ScriptedNeed) -> Option<Arc<Linked>> {
         let alone = || self.predict_on(&self.host, &scripted.script.for_need(&scripted.need)).map(Arc::new);
         self.prediction(&scripted.script).or_else(|_| alone()).ok()
     }

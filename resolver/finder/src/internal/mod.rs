@@ -2,11 +2,8 @@
 
 mod bundle;
 
-#[cfg(feature = "cc")]
-use std::path::{Path, PathBuf};
-
 use crate::target::Target;
-use crate::BuildError;
+use crate::{BuildError, Version};
 
 pub use self::bundle::bundle;
 #[cfg(feature = "cc")]
@@ -22,10 +19,34 @@ pub fn settings_of_manifest(system: &dyn System) -> Result<Settings, BuildError>
     Settings::of_manifest(&Target::new(system)?)
 }
 
-/// The compiler that a build script on `system` gives to this nvcc, unless the user's own options name one.
+/// The GPUs that a build script asks an nvcc to compile for.
+#[derive(Debug)]
+pub struct NvccTargets {
+    /// That nvcc's release, if it is known.
+    pub release: Option<Version>,
+    /// What names the GPUs: the manifest, or a variable.
+    pub source: &'static str,
+    /// Their numbers, such as 80 for `sm_80`.
+    pub numbers: Vec<u32>,
+}
+
+/// Makes the choices that a build script on `system` makes before it compiles kernels, and runs no kernel compiler.
 #[cfg(feature = "cc")]
-pub fn host_compiler(system: &dyn System, nvcc: &Path) -> Result<Option<PathBuf>, BuildError> {
-    crate::host_compiler::choose(&Target::new(system)?, nvcc)
+pub fn prepare_kernels(system: &dyn System, linked: &crate::Linked) -> Result<Option<NvccTargets>, BuildError> {
+    use crate::{gpus, host_compiler};
+
+    let (target, mut targets) = (Target::new(system)?, None);
+    for (stack, compiler) in &linked.compilers {
+        if *stack != "cuda" {
+            gpus::for_hipcc(&target, &linked.gpus)?;
+            continue;
+        }
+        host_compiler::choose(&target, compiler)?;
+        let (source, named) = gpus::named_nvidia(&target, &linked.gpus)?;
+        let numbers = named.iter().map(|gpu| gpu.number).collect();
+        targets = Some(NvccTargets { release: host_compiler::release_of(&target, compiler), source, numbers });
+    }
+    Ok(targets)
 }
 
 /// The number of an NVIDIA architecture, such as 90 for `sm_90a`.

@@ -1,13 +1,9 @@
 //! `build-script-fails`
 
-use oclenv_finder::internal::nvidia_number;
-
 use crate::rules::finding::Cause;
 use crate::rules::multiarch::install_for;
 use crate::rules::{Finding, Fix, Judge, Part, Rule, Survey, Symptom, fixes, symptom};
-use crate::sdk::catalog::{OPENCL, Stack};
-use crate::sdk::nvidia::capability::Capability;
-use crate::sdk::nvidia::releases::Release;
+use crate::sdk::catalog::OPENCL;
 use crate::sdk::packages;
 use crate::{BuildError, KnownScript, Linked, Need, ScriptedNeed};
 
@@ -31,7 +27,7 @@ fn judge(survey: &Survey, ScriptedNeed { need, script, .. }: &ScriptedNeed) -> V
             Some(failure(survey, need, script, &error))
         }
         Err(_) => None,
-        Ok(linked) => missing_stub(need, script, &linked).or_else(|| unknown_gpu(need, script, &linked)),
+        Ok(linked) => missing_stub(need, script, &linked),
     };
     finding.into_iter().collect()
 }
@@ -90,24 +86,6 @@ fn missing_stub(need: &Need, script: &KnownScript, linked: &Linked) -> Option<Fi
     }
     let upgrade = Fix::advice(format!("upgrade the script with `{} init --force`", crate::own_command::words()));
     Some(fails(script, "the SDK has no libcuda.so").with_fixes([upgrade]))
-}
-
-/// nvcc refuses an architecture that is newer than itself, or that it has dropped.
-fn unknown_gpu(need: &Need, script: &KnownScript, linked: &Linked) -> Option<Finding> {
-    let nvcc = script.nvcc(linked)?;
-    let toolkit = linked.libraries.iter().find(|found| found.name == need.linked_library().name)?;
-    if need.stack != Stack::Cuda || !nvcc.starts_with(&toolkit.root) {
-        return None;
-    }
-    let release = Release::of(toolkit.version.as_ref().filter(|version| version.precision() > 1)?)?;
-    let is_refused = |gpu: &&String| {
-        !gpu.starts_with("gfx") && nvidia_number(gpu).is_none_or(|number| !release.compiles_for(Capability(number)))
-    };
-    let gpu = script.settings.gpus.iter().find(is_refused)?;
-    let finding = fails(script, &format!("the manifest's `gpus` has {gpu}, which {} refuses", nvcc.display())).because(
-        format!("CUDA {} compiles for sm_{} to sm_{}", release.version(), release.oldest_sm, release.newest_sm),
-    );
-    Some(finding.with_fixes([Fix::advice(format!("take {gpu} out of `gpus`, or use a toolkit that knows it"))]))
 }
 
 fn fails(script: &KnownScript, cause: &str) -> Finding {

@@ -78,6 +78,6 @@ pub(in crate::rules) fn with_whereabouts(
         .with_fixes([fix.or_else(from_package).unwrap_or_else(|| {
             Fix::advice(format!("install {}, or put its directory in LD_LIBRARY_PATH", name.display()))
         })])
-        .with_fixes(packages.map(|it| Fix::advice(format!("add that run path in a build script of {it}"))))
+        .with_fixes(packages.map(|it| Fix::advice(format!("give {it} that run path: call `add_run_path` in its build script, or run `{} init` there with the same needs", crate::own_command::words()))))
         .caused_by(Cause::Missing(name.clone()))
 }
