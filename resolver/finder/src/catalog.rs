@@ -1,7 +1,6 @@
 //! The shape of the tables: which libraries can be asked for, and where their SDKs keep them.
 
 /// A family of GPU software, such as CUDA.
-#[derive(Debug)]
 pub struct Stack {
     /// Its name as a need.
     pub name: &'static str,
@@ -59,7 +58,6 @@ pub enum Kind {
 }
 
 /// Where an SDK may be. In a pattern, `*` stands for any part of a name.
-#[derive(Debug)]
 pub enum Place {
     /// At a pattern below the directory in a variable that chooses the SDK. If it is set, no other place counts.
     Chosen(&'static str, &'static str, &'static Layout),
@@ -85,7 +83,6 @@ pub enum Place {
 
 /// An SDK's directories, as patterns below its root. `{arch}` stands for the processor, `{multiarch}` for a name such
 /// as `x86_64-linux-gnu`, and `{root}` for the root's own name.
-#[derive(Debug)]
 pub struct Layout {
     pub libraries: &'static [&'static str],
     /// Its directories of libraries that are only for linking.

@@ -11,7 +11,7 @@ use super::version::Version;
 const DEFAULT_DIRS: [&str; 6] = ["lib/{multiarch}", "usr/lib/{multiarch}", "lib64", "usr/lib64", "lib", "usr/lib"];
 
 /// One SDK, or the directories of a search path. They need not exist.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub struct Sdk {
     /// Its root, if it has a layout.
     pub root: Option<PathBuf>,
@@ -64,10 +64,10 @@ fn search_path(target: &Target, stack: &Stack, place: &Place) -> Sdk {
             if is_this_machine {
                 sdk.library_dirs = target.list("LIBRARY_PATH");
             }
-            sdk.library_dirs.append(&mut default_dirs(target));
+            sdk.library_dirs.append(&mut default_dirs(target).to_vec());
             sdk.needs_link_name = true;
         }
-        Place::Loader => sdk.library_dirs = loader_dirs(target),
+        Place::Loader => sdk.library_dirs = loader_dirs(target).to_vec(),
         Place::Listed(name) if is_this_machine => sdk.library_dirs = target.list(name),
         Place::PkgConfig => add_packages(target, stack, &mut sdk),
         _ => {}
@@ -138,16 +138,18 @@ pub fn system_root(target: &Target) -> PathBuf {
 }
 
 /// The directories that the dynamic loader always searches.
-pub fn default_dirs(target: &Target) -> Vec<PathBuf> {
-    directories(target, &system_root(target), &DEFAULT_DIRS)
+pub fn default_dirs<'a>(target: &'a Target) -> &'a [PathBuf] {
+    target.default_dirs.get_or_init(|| directories(target, &system_root(target), &DEFAULT_DIRS))
 }
 
 /// Where the dynamic loader finds libraries with no variable and no run path, in order.
-pub fn loader_dirs(target: &Target) -> Vec<PathBuf> {
-    let mut dirs = Vec::new();
-    read_ld_conf(target, &system_root(target).join("etc/ld.so.conf"), &mut Vec::new(), &mut dirs);
-    dirs.append(&mut default_dirs(target));
-    dirs
+pub fn loader_dirs<'a>(target: &'a Target) -> &'a [PathBuf] {
+    target.loader_dirs.get_or_init(|| {
+        let mut dirs = Vec::new();
+        read_ld_conf(target, &system_root(target).join("etc/ld.so.conf"), &mut Vec::new(), &mut dirs);
+        dirs.append(&mut default_dirs(target).to_vec());
+        dirs
+    })
 }
 
 fn read_ld_conf(target: &Target, file: &Path, read: &mut Vec<PathBuf>, dirs: &mut Vec<PathBuf>) {

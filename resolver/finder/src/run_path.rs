@@ -19,7 +19,7 @@ use super::target::{add_once, put_first, Target};
 /// Fills in the run path of `linked`, whose libraries have been found for this machine.
 pub fn choose(target: &Target, linked: &mut Linked) -> Result<(), BuildError> {
     let mut run_path = RunPath { target, dirs: Vec::new(), system_dirs: loader_dirs(target), default_dirs: Vec::new() };
-    for dir in &default_dirs(target) {
+    for dir in default_dirs(target) {
         run_path.default_dirs.push(target.system.real_path(dir));
     }
     // Each of these is the path of a library under its soname.
@@ -89,7 +89,7 @@ struct RunPath<'a> {
     target: &'a Target<'a>,
     dirs: Vec<PathBuf>,
     /// Where the dynamic loader looks after the run path.
-    system_dirs: Vec<PathBuf>,
+    system_dirs: &'a [PathBuf],
     /// Those of them that need no `ldconfig`, with their links resolved.
     default_dirs: Vec<PathBuf>,
 }
@@ -100,7 +100,7 @@ impl RunPath<'_> {
         let (need, mut other) = (Need::parse(OPENCL_STACK.name).ok()?, Linked::default());
         match find_stack(self.target, &Settings::default(), &OPENCL_STACK, &[&need], &mut other) {
             Ok(()) => Some(self.under_soname(&other.libraries[0], other.libraries[0].elf.as_ref()?)),
-            Err(_) => self.find(&self.system_dirs, ICD_LOADER),
+            Err(_) => self.find(self.system_dirs, ICD_LOADER),
         }
     }
 
@@ -176,7 +176,7 @@ impl RunPath<'_> {
     /// Whether a program that asks for this library's name gets this library.
     fn loads(&self, library: &Path) -> bool {
         let (system, name) = (self.target.system, library.file_name().unwrap_or_default().to_string_lossy());
-        match self.find(&self.dirs, &name).or_else(|| self.find(&self.system_dirs, &name)) {
+        match self.find(&self.dirs, &name).or_else(|| self.find(self.system_dirs, &name)) {
             Some(loaded) => system.real_path(&loaded) == system.real_path(library),
             None => true,
         }

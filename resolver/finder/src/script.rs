@@ -102,28 +102,21 @@ impl BuildScript {
 }
 
 fn choose(target: &Target, settings: &Settings) -> Result<Linked, BuildError> {
-    let nothing = Linked {
-        needs: parse_needs(&settings.needs)?,
-        gpus: settings.gpus.clone(),
-        is_for_macos: target.os == Os::Darwin,
-        ..Linked::default()
-    };
+    let (needs, mut linked) = (parse_needs(&settings.needs)?, Linked::default());
     let is_for_docs = target.exact_variable("DOCS_RS").is_some();
     let links = !settings.is_unlinked && !is_for_docs;
-    if !links && !settings.needs_headers && !settings.needs_compiler {
-        return Ok(nothing);
-    }
-    let mut linked = nothing.clone();
-    match find_all(target, settings, &nothing.needs, links, &mut linked) {
-        Err(_) if is_for_docs => return Ok(Linked { lacks_sdk: true, ..nothing }),
-        result => result?,
+    if links || settings.needs_headers || settings.needs_compiler {
+        match find_all(target, settings, &needs, links, &mut linked) {
+            Err(_) if is_for_docs => linked = Linked { lacks_sdk: true, ..Linked::default() },
+            result => result?,
+        }
     }
     if !links {
         linked.libraries.clear();
     } else if target.is_native && target.os == Os::Linux {
         run_path::choose(target, &mut linked)?;
     }
-    Ok(linked)
+    Ok(Linked { needs, gpus: settings.gpus.clone(), is_for_macos: target.os == Os::Darwin, ..linked })
 }
 
 fn find_all(

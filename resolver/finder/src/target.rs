@@ -1,6 +1,6 @@
 //! What Cargo builds for, and the user's variables for that target.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 
 use super::catalog::Library;
@@ -24,7 +24,7 @@ const PROCESSORS: &[(&str, &str, u16, u8)] = &[
 const BIG_ENDIAN: [&str; 4] = ["aarch64_be", "armeb", "powerpc64", "s390x"];
 
 /// Which layouts and file formats apply. Any other system is searched as Linux is.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Os {
     Linux,
     Windows,
@@ -47,6 +47,9 @@ pub struct Target<'a> {
     pub sysroot: Option<PathBuf>,
     pub package_dir: PathBuf,
     pub out_dir: PathBuf,
+    /// What the functions of these names in `places` have worked out.
+    pub default_dirs: OnceCell<Vec<PathBuf>>,
+    pub loader_dirs: OnceCell<Vec<PathBuf>>,
     /// The directives that make Cargo run the script again when something that it has read changes.
     pub reruns: RefCell<Vec<String>>,
 }
@@ -85,6 +88,8 @@ impl<'a> Target<'a> {
             sysroot: None,
             package_dir: system.variable("CARGO_MANIFEST_DIR").unwrap_or_default().into(),
             out_dir: out_dir.into(),
+            default_dirs: OnceCell::new(),
+            loader_dirs: OnceCell::new(),
             reruns: RefCell::default(),
             triple,
         };
