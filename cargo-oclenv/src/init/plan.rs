@@ -230,13 +230,14 @@ impl<'a> Crate<'a> {
         let lib = self.host.text(self.dir.join("src/lib.rs")).unwrap_or_default();
         let example = new.kernel_example()?;
         let gets_example = example.is_some_and(|example| !lib.replace('\r', "").contains(example.declaration()));
-        // `lib.rs` goes last, since it tells a second run whether the example is still to be added.
         if example.is_none() && is_generated(EXAMPLE) {
             plan.files.push(File { path: self.dir.join(EXAMPLE), text: None, is_ours_to_change: true });
         }
+        // `lib.rs` goes last, since it tells a second run whether the example is still to be added.
         for (path, text) in after.iter().rev() {
             if is_generated(path) || (*path == EXAMPLE && gets_example && !self.host.exists(self.dir.join(path))) {
-                plan.files.push(File { path: self.dir.join(path), text: Some(text.clone()), is_ours_to_change: true });
+                let text = Some(styled_like(&self.host.text(self.dir.join(path)).unwrap_or_default(), text));
+                plan.files.push(File { path: self.dir.join(path), text, is_ours_to_change: true });
             }
         }
         Ok(())

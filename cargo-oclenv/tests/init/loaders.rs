@@ -44,8 +44,12 @@ fn nor_does_it_where_the_system_has_a_runtime_of_its_own() {
         assert_eq!(loaded(&system, needs, "true"), [OF_SYSTEM, OF_TOOLKIT], "{needs}");
         system.run("cd app; cargo oclenv check --deny warnings").assert_success();
     }
-    let installed = system.run("cd app; CARGO_TARGET_DIR=/tmp/cargo-install123 cargo build --offline");
-    assert!(installed.stderr.contains("--target-dir"), "{installed}");
+    // The run path must not name a directory that `cargo install` is about to remove.
+    let install =
+        "cd app; cargo install -q --offline --debug --path . --root /tmp/own --target-dir /tmp/cargo-install1";
+    assert!(!printed(&system, &format!("{install} && readelf -d /tmp/own/bin/app")).contains("cargo-install"));
+    let with_opencl = system.run(&format!("cargo oclenv init opencl --path app; {install}"));
+    assert!(!with_opencl.success() && with_opencl.stderr.contains("pass --target-dir"), "{with_opencl}");
 }
 
 /// Another crate of the same program may link the loader that a variable chooses.
@@ -77,7 +81,8 @@ fn a_library_without_a_run_path_still_finds_its_neighbours() {
     let relay = r#"println!("cargo:rustc-link-arg=-Wl,-rpath,{}", std::env::var("DEP_APP_RUN_PATH").unwrap());"#;
     for (more, starts) in [("", false), (r#"println!("cargo:rustc-link-arg=-Wl,--disable-new-dtags");"#, true)] {
         system.run_as_root(&format!(
-            "package user user '[dependencies]' \"app.path = '../app'\"; write user/build.rs 'fn main() {{ {relay} {more} }}'
+            "package user user '[dependencies]' \"app.path = '../app'\"
+            write user/build.rs 'fn main() {{ {relay} {more} }}'
             write user/src/main.rs 'fn main() {{ std::hint::black_box(app::clGetPlatformIDs as *const ()); }}'"
         ));
         let (ran, checked) = (system.run("cd user; cargo run --offline"), system.run("cd user; cargo oclenv check"));

@@ -142,7 +142,8 @@ fn a_script_and_check_read_the_same_needs_from_a_manifest() {
 
 #[test]
 fn the_innermost_table_sets_a_switch() {
-    let manifest = "[package.metadata.oclenv]\nneeds = ['cuda']\nfeatures.on-1.link = true\nfeatures.off.static = true\nlink = false\nkernels = true";
+    let manifest = "[package.metadata.oclenv]\nneeds = ['cuda']
+        features.on-1.link = true\nfeatures.off.static = true\nlink = false\nkernels = true";
     let settings = read_settings(tempfile::tempdir().unwrap().path(), manifest).unwrap();
     assert_eq!(settings, Settings { needs: vec!["cuda".into()], needs_compiler: true, ..Settings::default() });
 }

@@ -129,6 +129,20 @@ fn ptx_is_compiled_with_a_host_compiler_that_nvcc_accepts() {
     assert!(String::from_utf8_lossy(&refused.unwrap().stderr).contains("unsupported GNU version"));
 }
 
+/// `check` does not run a compiler that it has only found, so it leaves that one unjudged.
+#[test]
+fn condas_own_host_compiler_serves_where_there_is_no_other() {
+    let (scratch, conda) = (tempfile::tempdir().unwrap(), part("conda-cuda12"));
+    let dir = new_crate(&scratch, "conda-compiler-sys", &["cuda", "--kernels"], KINDS[0].1);
+    let bin = scratch.path().join("bin");
+    std::fs::create_dir(&bin).unwrap();
+    for name in ["cc", "gcc", "ld", "as", "ar", "rustc"] {
+        std::os::unix::fs::symlink(Host::live().which(name).unwrap(), bin.join(name)).unwrap();
+    }
+    let variables = [("CONDA_PREFIX", &*conda), ("PATH", &bin), ("CUDAARCHS", "80".as_ref())];
+    assert_eq!(device_code(&dir, &variables), names("sm_80 compute_80"));
+}
+
 #[test]
 fn hip() {
     let (scratch, rocm) = (tempfile::tempdir().unwrap(), part("debian-hipcc"));

@@ -46,15 +46,22 @@ pub fn choose(target: &Target, nvcc: &Path) -> Result<Option<PathBuf>, BuildErro
         compilers = candidates(target, nvcc);
     }
     let mut error = BuildError::new(format!("cannot find a C++ compiler that {} accepts", nvcc.display()));
+    let mut of_unknown_version = None;
     for compiler in compilers {
-        let version = target.program(&compiler).and_then(|path| target.system.compiler_version(&path));
-        let Some(CompilerVersion { is_clang, major }) = version else { continue };
+        let Some(path) = target.program(&compiler) else { continue };
+        let Some(CompilerVersion { is_clang, major }) = target.system.compiler_version(&path) else {
+            of_unknown_version.get_or_insert(compiler);
+            continue;
+        };
         match compiler_limit(&limits, is_clang) {
             Some(limit) if major > limit => {
                 error.refusals.push(format!("{} is version {major}, and the limit is {limit}", compiler.display()));
             }
             _ => return Ok(Some(compiler)),
         }
+    }
+    if of_unknown_version.is_some() {
+        return Ok(of_unknown_version);
     }
     let wanted = compiler_limit(&limits, false).map_or("g++".into(), |limit| format!("g++-{limit}"));
     Err(error.with_help(format!("install {wanted}, or set NVCC_CCBIN to a compiler that nvcc accepts")))

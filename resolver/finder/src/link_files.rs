@@ -55,8 +55,8 @@ fn write_names(target: &Target, dir: &Path, found: &FoundLibrary, values: &mut V
             values.push(value);
         }
     }
-    // The plain name of a `#[link]` attribute leads to the same file. On Linux a linker script does that, which is named
-    // like an archive, since Cargo lets `dlopen` search the directory too.
+    // The plain name of a `#[link]` attribute leads to the same file. On Linux a linker script does that. It is
+    // named like an archive, since Cargo lets `dlopen` search the directory too.
     let plain = dir.join(file_name(target, library.link_name, "a"));
     if target.os == Os::Windows {
         make_link(found.archives.first().unwrap_or(&found.file), &plain)

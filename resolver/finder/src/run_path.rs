@@ -73,8 +73,12 @@ pub fn choose(target: &Target, linked: &mut Linked) -> Result<(), BuildError> {
 fn pin_loader(target: &Target, loader: PathBuf, linked: &mut Linked) -> Result<(), BuildError> {
     // Cargo removes that directory, and anyone could then put libraries in its place.
     if target.out_dir.to_string_lossy().contains("/cargo-install") {
-        let error = BuildError::new(format!("{} needs a link in a build directory that stays", loader.display()));
-        return Err(error.with_help("pass --target-dir to `cargo install`".into()));
+        let message = format!("a toolkit's ICD loader hides {}, unless the build directory stays", loader.display());
+        if linked.libraries.iter().any(|found| found.library.kind == Kind::IcdLoader) {
+            return Err(BuildError::new(message).with_help("pass --target-dir to `cargo install`".into()));
+        }
+        linked.warnings.push(message);
+        return Ok(());
     }
     linked.warnings.push(format!(
         "a toolkit's ICD loader would hide {}, so programs reach that through a link that `cargo clean` removes",

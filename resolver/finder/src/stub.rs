@@ -54,8 +54,8 @@ pub fn write(target: &Target, stub: &FoundLibrary) -> Result<(), BuildError> {
 
 /// Every name under which a program built with this header may call the driver, with repetitions.
 ///
-/// Macros rename the functions: `cuMemAlloc` to `cuMemAlloc_v2`, and those that use a stream to `…_ptsz` or `…_ptds`
-/// when each thread has its own. All of these spellings are listed.
+/// Macros rename the functions: `cuMemAlloc` to `cuMemAlloc_v2`, and those that use a stream to `…_ptsz` or
+/// `…_ptds` when each thread has its own. All of these spellings are listed.
 pub fn driver_functions(header: &str) -> Vec<String> {
     let (mut functions, mut rest) = (Vec::new(), header);
     while !rest.is_empty() {

@@ -78,6 +78,13 @@ pub(in crate::rules) fn with_whereabouts(
         .with_fixes([fix.or_else(from_package).unwrap_or_else(|| {
             Fix::advice(format!("install {}, or put its directory in LD_LIBRARY_PATH", name.display()))
         })])
-        .with_fixes(packages.map(|it| Fix::advice(format!("give {it} that run path: call `add_run_path` in its build script, or run `{} init` there with the same needs", crate::own_command::words()))))
+        .with_fixes(packages.map(|it| add_run_path(&it)))
         .caused_by(Cause::Missing(name.clone()))
+}
+
+fn add_run_path(packages: &str) -> Fix {
+    let init = format!("{} init", crate::own_command::words());
+    Fix::advice(format!(
+        "give {packages} that run path: call `add_run_path`, or run `{init}` there with the same needs"
+    ))
 }
