@@ -11,7 +11,9 @@ use super::manifest::{LIBRARY, Manifest};
 use super::script::EXAMPLE;
 use super::{File, Request, Script, dependencies, link_gate, package_name};
 use crate::output::file::styled_like;
-use crate::project::{FINDER_FILE, MANIFEST, NeedsFrom, Neighbours, ScriptSource, finder_version};
+use crate::project::{
+    FINDER_FILE, MANIFEST, NeedsFrom, Neighbours, ScriptSource, finder_asks_pkg_config, finder_version,
+};
 
 /// What `init` will do.
 #[derive(Default)]
@@ -117,7 +119,7 @@ impl<'a> Crate<'a> {
             runs_bindgen: source.runs_bindgen,
             compiles_kernels: source.compiles_kernels || manifest.is_on("kernels"),
             asks_pkg_config: is_enabled("pkg-config")
-                || self.finder_text().is_some_and(|it| it.contains("pkg_config::")),
+                || self.finder_text().is_some_and(|it| finder_asks_pkg_config(&it)),
         })
     }
 

@@ -31,7 +31,7 @@ use serde_json::{Value, json};
 
 pub use neighbours::Neighbours;
 pub use policy::Policy;
-pub use script_source::{FINDER_FILE, FINDER_MARK, NeedsFrom, ScriptSource, finder_version};
+pub use script_source::{FINDER_FILE, FINDER_MARK, NeedsFrom, ScriptSource, finder_asks_pkg_config, finder_version};
 pub use scripts::links_in_variables;
 pub use selection::Selection;
 pub use workspace::MANIFEST;

@@ -65,3 +65,8 @@ pub fn finder_version(module: &str) -> Option<&str> {
     let rest = module.trim_start_matches('\u{feff}').strip_prefix(FINDER_MARK)?;
     Some(rest.split_whitespace().next()?.trim_end_matches('.'))
 }
+
+/// Whether a finder module was generated with the feature `pkg-config`.
+pub fn finder_asks_pkg_config(module: &str) -> bool {
+    module.contains("pkg_config::")
+}

@@ -13,7 +13,7 @@ use oclenv_finder::internal::Settings;
 
 use super::features::Built;
 use super::graph::UsedCrate;
-use super::script_source::{FINDER_FILE, NeedsFrom, ScriptSource, finder_version};
+use super::script_source::{FINDER_FILE, NeedsFrom, ScriptSource, finder_asks_pkg_config, finder_version};
 
 /// A package, and what its build script does.
 struct Scripted<'a> {
@@ -33,7 +33,8 @@ pub fn scripted_needs(
 ) -> Result<Vec<ScriptedNeed>> {
     let packages: Vec<_> =
         built.iter().zip(settings).map(|(built, settings)| Scripted::of(host, built, settings)).collect();
-    for package in packages.iter().filter(|it| it.built.is_selected) {
+    let selected: Vec<_> = packages.iter().filter(|it| it.built.is_selected).collect();
+    for package in &selected {
         if let Some((ScriptSource { needs: NeedsFrom::Manifest, .. }, script)) = &package.known {
             script.settings.check_stated(&package.built.package.manifest.path)?;
         }
@@ -49,14 +50,13 @@ pub fn scripted_needs(
         let Some(owner) = declarer(location) else { continue };
         let Some((ScriptSource { links: true, .. }, script)) = &owner.known else { continue };
         let library = need.linked_library();
-        let selected: Vec<_> = packages.iter().filter(|it| it.built.is_selected).collect();
         let mut users = selected.clone();
         users.retain(|user| depends_on(user.built, owner.built, built));
         // A script leads the plain name to its own choice, in every program that depends on its package.
         let serves_all = users.len() == selected.len() && !script.settings.is_unlinked;
         let is_only_scripted = !searched.contains(&library) && (serves_all || !linked_by_crates.contains(&library));
         if !is_only_scripted {
-            users = selected;
+            users = selected.clone();
         }
         users.retain(|user| !script.settings.is_unlinked && !user.finds_run_path(library));
         let (relaying, without): (Vec<_>, Vec<_>) =
@@ -85,7 +85,7 @@ impl<'a> Scripted<'a> {
 
         let module = if source.is_standalone { host.text(path.with_file_name(FINDER_FILE)) } else { None };
         let asks_pkg_config = match &module {
-            Some(module) => module.contains("pkg_config::"),
+            Some(module) => finder_asks_pkg_config(module),
             None => {
                 built.dependencies().any(|it| it.package == "oclenv" && it.features.iter().any(|f| f == "pkg-config"))
             }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, anyhow, ensure};
 use oclenv::Need;
 use oclenv::rules::Location;
-use oclenv_finder::internal::{Settings as ScriptSettings, Switches, nvidia_number};
+use oclenv_finder::internal::{Settings as ScriptSettings, Switches, is_gpu_name};
 
 use super::target::Target;
 use super::toml::{Entry, TomlFile};
@@ -126,8 +126,7 @@ impl Settings {
             return Ok(());
         }
         for (gpu, location) in entry.strings()? {
-            let is_gpu = gpu.starts_with("gfx") || nvidia_number(gpu).is_some();
-            ensure!(is_gpu, "{location}: `{gpu}` is not a GPU such as sm_80 or gfx90a");
+            ensure!(is_gpu_name(gpu), "{location}: `{gpu}` is not a GPU such as sm_80 or gfx90a");
             if applies {
                 self.script.gpus.push(gpu.into());
             }

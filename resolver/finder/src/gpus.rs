@@ -116,7 +116,7 @@ fn named(
     variables: &[&'static str],
 ) -> (&'static str, Vec<String>) {
     let mut names = of_manifest.to_vec();
-    names.retain(|name| name.starts_with("gfx") == is_amd);
+    names.retain(|name| names_amd(name) == is_amd);
     if !names.is_empty() {
         return ("the manifest's `gpus`", names);
     }
@@ -132,6 +132,11 @@ fn named(
         }
     }
     ("", names)
+}
+
+/// Whether a GPU's name is one of AMD's, such as `gfx90a`.
+pub fn names_amd(name: &str) -> bool {
+    name.starts_with("gfx")
 }
 
 /// Reads the spellings of nvcc, CMake and PyTorch: `sm_90a`, `86`, `80-real` and `8.6+PTX`.

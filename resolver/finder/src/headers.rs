@@ -14,7 +14,7 @@ use super::target::{add_once, put_first, Os, Target};
 use super::version::Version;
 
 /// With this macro, a program chooses the level of OpenCL that the headers declare.
-const TARGET_MACRO: &str = "CL_TARGET_OPENCL_VERSION";
+pub const TARGET_MACRO: &str = "CL_TARGET_OPENCL_VERSION";
 
 /// Fills in the include directories and the defines of `linked`, whose libraries have been found.
 pub fn choose(target: &Target, settings: &Settings, needs: &[Need], linked: &mut Linked) -> Result<(), BuildError> {
@@ -146,11 +146,10 @@ fn declared_level(target: &Target, dir: &Path) -> Option<Version> {
         header = dir.join("CL/cl.h");
     }
     target.watch_file(&header);
-    let mut highest = None;
-    for &(major, minor, _) in OPENCL_LEVELS {
+    for &(major, minor, _) in OPENCL_LEVELS.iter().rev() {
         if target.system.macro_value(&header, &format!("CL_VERSION_{major}_{minor}")).is_some() {
-            highest = Some(Version::new(major, minor));
+            return Some(Version::new(major, minor));
         }
     }
-    highest
+    None
 }

@@ -12,8 +12,8 @@ use super::version::Version;
 
 /// The variables in which the user chooses it.
 const VARIABLES: [&str; 2] = ["NVCC_CCBIN", "CUDAHOSTCXX"];
-/// The variables whose options nvcc adds to its command line.
-const FLAG_VARIABLES: [&str; 2] = ["NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"];
+/// The variables whose options nvcc adds to its command line, in order.
+pub const FLAG_VARIABLES: [&str; 2] = ["NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"];
 
 /// The compiler for `-ccbin`, or `None` if the user's own options for nvcc name one.
 pub fn choose(target: &Target, nvcc: &Path) -> Result<Option<PathBuf>, BuildError> {

@@ -5,10 +5,10 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::disk::Disk;
-use super::gaps::Gaps;
 use oclenv_finder::internal::Package;
 
+use super::disk::Disk;
+use super::gaps::Gaps;
 use super::{
     Compiler, Cpu, FileError, FileKind, Host, Identity, Permissions, PkgConfig, Stat, ToolError, User, digest,
 };

@@ -36,8 +36,8 @@ pub struct Survey {
     include_path: OnceLock<IncludePath>,
     cl_headers: OnceLock<Option<ClHeaders>>,
     programs: Memo<String, Arc<Program>>,
-    /// By the directory of the script's package.
-    predictions: Memo<PathBuf, Result<Arc<Linked>, BuildError>>,
+    /// By the directory of the script's package, and the needs that it is asked for.
+    predictions: Memo<(PathBuf, Vec<String>), Result<Arc<Linked>, BuildError>>,
 }
 
 /// A file that the request names, or that lies in a directory which it names.
@@ -159,7 +159,8 @@ impl Survey {
 
     /// What one of the Cargo project's build scripts finds, or how it fails.
     pub(super) fn prediction(&self, script: &KnownScript) -> Result<Arc<Linked>, BuildError> {
-        self.predictions.get_or(&script.dir, || self.predict_on(&self.host, script).map(Arc::new))
+        let key = (script.dir.clone(), script.settings.needs.clone());
+        self.predictions.get_or(&key, || self.predict_on(&self.host, script).map(Arc::new))
     }
 
     /// The same, on this machine with other variables.
@@ -169,7 +170,7 @@ impl Survey {
 
     /// What a script finds. If it fails, it is what it would find for this need alone, so that no other need hides it.
     pub(crate) fn linked_for(&self, scripted: &ScriptedNeed) -> Option<Arc<Linked>> {
-        let alone = || self.predict_on(&self.host, &scripted.script.for_need(&scripted.need)).map(Arc::new);
+        let alone = || self.prediction(&scripted.script.for_need(&scripted.need));
         self.prediction(&scripted.script).or_else(|_| alone()).ok()
     }
 

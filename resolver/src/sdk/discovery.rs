@@ -23,10 +23,13 @@ pub(super) fn installs_of(
     scout: &Host,
     layouts: &'static [Layout],
     system: &[PathBuf],
+    packages: &[Package],
 ) -> Vec<Arc<Install>> {
     let mut ways: Vec<_> = layouts
         .iter()
-        .flat_map(|layout| layout.roots.iter().flat_map(|place| roots_at(scout, place)).map(move |way| (layout, way)))
+        .flat_map(|layout| {
+            layout.roots.iter().flat_map(|place| roots_at(scout, place, packages)).map(move |way| (layout, way))
+        })
         .filter(|(_, (root, _))| root.parent().is_some() && scout.is_dir(root))
         .collect();
     let key = |layout: &Layout, root: &Path| (layout.stack, scout.file_id(root));
@@ -48,7 +51,7 @@ pub(super) fn installs_of(
     installs
 }
 
-fn roots_at(host: &Host, place: &Place) -> Vec<(PathBuf, FoundBy)> {
+fn roots_at(host: &Host, place: &Place, packages: &[Package]) -> Vec<(PathBuf, FoundBy)> {
     let below = |variable, pattern, found_by| {
         let roots = host.path_variable(variable).map(|base| expand(host, &host.absolute(base), pattern));
         roots.into_iter().flatten().map(move |root| (root, found_by))
@@ -78,8 +81,8 @@ fn roots_at(host: &Host, place: &Place) -> Vec<(PathBuf, FoundBy)> {
             .flat_map(|(dir, name)| roots_above(&dir).into_iter().map(move |root| (root, FoundBy::SearchPath(name))))
             .collect(),
         Place::PkgConfig => {
-            let dirs = packages(host).into_iter().flat_map(|package| package.library_dirs);
-            dirs.flat_map(|dir| roots_above(&dir)).map(|root| (root, FoundBy::PkgConfig)).collect()
+            let dirs = packages.iter().flat_map(|package| &package.library_dirs);
+            dirs.flat_map(|dir| roots_above(dir)).map(|root| (root, FoundBy::PkgConfig)).collect()
         }
         Place::Path(pattern) => {
             expand(host, Path::new("/"), pattern).into_iter().map(|root| (root, FoundBy::UsualPlace)).collect()

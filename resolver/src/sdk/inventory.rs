@@ -41,11 +41,12 @@ impl Inventory {
         let mut system = GlibcBuild::usual(host.arch()).default_dirs;
         system.extend(["/usr/local/lib".into(), "/usr/local/lib64".into()]);
         let scout = host.scout();
-        let installs: Vec<_> = VENDORS.iter().flat_map(|layouts| installs_of(host, &scout, layouts, &system)).collect();
+        let packages = packages(&scout);
+        let installs: Vec<_> =
+            VENDORS.iter().flat_map(|layouts| installs_of(host, &scout, layouts, &system, &packages)).collect();
         let of_installs = installs
             .iter()
             .flat_map(|install| install.library_dirs.iter().map(|dir| (dir.clone(), Some(install.clone()))));
-        let packages = packages(&scout);
         let searched = host.ld_conf_dirs().iter().cloned().chain(search_path_entries(host).map(|(dir, _)| dir));
         let searched = searched.chain(packages.iter().flat_map(|package| package.library_dirs.clone()));
         let dirs = system.into_iter().map(|dir| (dir, None)).chain(of_installs).chain(searched.map(|dir| (dir, None)));

@@ -11,8 +11,7 @@ use crate::formats::elf::{Elf, SymbolName};
 use crate::memo::Memo;
 use crate::{Host, Level};
 
-/// The macro with which a program chooses the level that the headers declare.
-pub const TARGET_MACRO: &str = "CL_TARGET_OPENCL_VERSION";
+pub use oclenv_finder::internal::TARGET_MACRO;
 
 const CORE_HEADER: &str = "CL/cl.h";
 const EXTENSION_HEADERS: [&str; 3] = ["CL/cl_gl.h", "CL/cl_ext.h", "CL/cl_egl.h"];

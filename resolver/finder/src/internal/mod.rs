@@ -6,8 +6,9 @@ use crate::target::Target;
 use crate::{BuildError, Version};
 
 pub use self::bundle::bundle;
+pub use super::headers::TARGET_MACRO;
 #[cfg(feature = "cc")]
-pub use super::host_compiler::compiler_limit;
+pub use super::host_compiler::{compiler_limit, FLAG_VARIABLES};
 pub use super::need::Need;
 pub use super::places::gpu_packages;
 pub use super::settings::{Settings, Switches};
@@ -49,8 +50,8 @@ pub fn prepare_kernels(system: &dyn System, linked: &crate::Linked) -> Result<Op
     Ok(targets)
 }
 
-/// The number of an NVIDIA architecture, such as 90 for `sm_90a`.
+/// Whether this can stand in a manifest's `gpus`, as `sm_90a` and `gfx90a` can.
 #[cfg(feature = "cc")]
-pub fn nvidia_number(name: &str) -> Option<u32> {
-    Some(crate::gpus::parse_nvidia(name)?.number)
+pub fn is_gpu_name(name: &str) -> bool {
+    crate::gpus::names_amd(name) || crate::gpus::parse_nvidia(name).is_some()
 }

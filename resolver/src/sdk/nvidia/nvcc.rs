@@ -5,14 +5,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use oclenv_finder::internal::{CompilerVersion, System, compiler_limit};
+use oclenv_finder::internal::{CompilerVersion, FLAG_VARIABLES, System, compiler_limit};
 
 use crate::sdk::catalog::Stack;
 use crate::sdk::{Install, Inventory};
 use crate::{Host, Version};
 
-/// The options that nvcc adds to its command line, in order.
-const FLAG_VARIABLES: [&str; 2] = ["NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"];
 /// Where Debian's nvcc keeps scripts that choose a compiler which it supports.
 const DEBIAN_PROGRAMS: &str = "lib/nvidia-cuda-toolkit/bin";
 
